@@ -1,0 +1,60 @@
+"""An experiment: a network with its weights, data and learning settings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Array
+from .initializers import Initializer
+from .losses import Loss
+from .network import Network
+from .objective import Objective
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where an example was published. Quantities are named as in "delta G" or "change G D"."""
+
+    credit: str = ""
+    note: str = ""
+    name: str = "source"  # labels the source's figure where it stands beside the exact one
+    carried: Mapping[str, float] = field(default_factory=dict)  # rounded values that it reuses
+    prints: Mapping[str, int] = field(default_factory=dict)  # what it shows, to how many decimals
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    network: Network
+    weights: Array
+    inputs: Array
+    targets: Array
+    loss: Loss
+    learning_rate: float
+    example: int | None = None  # the row that an update uses; None sums over all rows
+    train_bias: bool = True
+    momentum: float = 0.0
+    previous_change: Array | None = None  # what momentum remembers
+    history: tuple[float, ...] = ()  # the total error before each update so far
+    initializer: Initializer | None = None
+    title: str = ""
+    digits: int = 4  # how precisely numbers are shown; arithmetic is never rounded
+    source: Source = field(default_factory=Source)
+
+    @cached_property
+    def objective(self) -> Objective:
+        """The error over every example."""
+        return Objective(self.network, self.inputs, self.targets, self.loss)
+
+    @cached_property
+    def update_objective(self) -> Objective:
+        """The error that the next update descends."""
+        if self.example is None:
+            return self.objective
+        return self.objective.rows(slice(self.example, self.example + 1))
+
+    @cached_property
+    def trainable(self) -> Array:
+        """True at each weight that an update may change."""
+        return np.logical_or(self.train_bias, ~self.network.bias_mask())

@@ -1,0 +1,1 @@
+"""An update as a worked solution: named quantities, the formulas between them, and steps."""

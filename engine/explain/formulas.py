@@ -1,0 +1,209 @@
+"""The formula for every quantity in an update, written the way the chosen notation has it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..activations import LeakyRelu, Softmax
+from ..losses import CrossEntropy, SquaredError
+from ..network import Edge, Network, Unit
+from ..update import Update
+from .expressions import (
+    ONE,
+    Call,
+    Constant,
+    Exponential,
+    Expression,
+    Named,
+    Softplus,
+    Square,
+    logarithm,
+    over_examples,
+    over_units,
+)
+from .notation import Notation
+from .quantities import Kind, Quantity, of_edge
+
+Forms = tuple[Expression, ...]
+# Past these sums, 1 − y has too few digits left for its logarithm, and eˢ too many to print.
+SATURATED_SUM = 9
+LARGE_SUM = 30
+
+
+def weight(edge: Edge, after: bool = False) -> Expression:
+    return Named(of_edge("weight", edge, after))
+
+
+@dataclass(frozen=True)
+class Formulas:
+    update: Update
+    notation: Notation
+
+    def forms(self, quantity: Quantity) -> Forms:
+        """Expressions that each equal the quantity; none for a given value, such as an input."""
+        kind, unit, source, example, after = quantity
+        if unit and source:
+            edge = Edge(unit, source)
+            if kind == "change":
+                return (self._change(edge),)
+            return (weight(edge) + Named(of_edge("change", edge)),) if after else ()
+        if example is None:
+            return (self._total_error(after),) if kind == "error" else ()
+        row = _Pass(self.update, self.notation, example, after)
+        if unit is None:
+            return (row.error(),)
+        if unit.layer == 0 or unit.is_bias or kind == "target":
+            return ()
+        rules = {"sum": row.sum, "output": row.output, "slope": row.slope}
+        return (rules | {"blame": row.blame, "delta": row.delta})[kind](unit)
+
+    def _total_error(self, after: bool) -> Expression:
+        count = len(self.update.trace.targets)
+        total = over_examples(lambda n: Named(Quantity("error", example=n, after=after)), count)
+        return (ONE / Constant(count)) * total if self.update.trace.loss.is_mean else total
+
+    def _change(self, edge: Edge) -> Expression:
+        experiment = self.update.experiment
+        if edge.source.is_bias and not experiment.train_bias:
+            return Constant(0)
+
+        def term(n: int) -> Expression:
+            delta = Named(Quantity("delta", edge.to, example=n))
+            return delta * Named(Quantity("output", edge.source, example=n))
+
+        rate = Named(Quantity("rate"))
+        signed_rate = -rate if self.notation.delta_sign > 0 else rate
+        change = signed_rate * over_examples(term, len(self.update.trace.targets))
+        if experiment.momentum:
+            change += Named(Quantity("momentum")) * Named(of_edge("previous_change", edge))
+        return change
+
+
+@dataclass(frozen=True)
+class _Pass:
+    """The formulas of one example's forward and backward pass."""
+
+    update: Update
+    notation: Notation
+    example: int
+    after: bool
+
+    @property
+    def network(self) -> Network:
+        return self.update.experiment.network
+
+    def _of(self, kind: Kind, unit: Unit) -> Expression:
+        after = self.after and kind != "target" and unit.layer > 0 and not unit.is_bias
+        return Named(Quantity(kind, unit, example=self.example, after=after))
+
+    def _over_layer(self, layer: int, term: Callable[[Unit], Expression]) -> Expression:
+        return over_units(lambda place: term(Unit(layer, place)), range(self.network.sizes[layer]))
+
+    def _exact_sums(self, layer: int) -> list[float]:
+        trace = self.update.after if self.after else self.update.trace
+        sums: list[float] = trace.sums[layer - 1][self.example].tolist()
+        return sums
+
+    def sum(self, unit: Unit) -> Forms:
+        def term(place: int) -> Expression:
+            source = Unit(unit.layer - 1, place)
+            return weight(Edge(unit, source), self.after) * self._of("output", source)
+
+        return (over_units(term, tuple(s.place for s in self.network.senders(unit.layer - 1))),)
+
+    def output(self, unit: Unit) -> Forms:
+        activation, s = self.network.activation(unit.layer), self._of("sum", unit)
+        if isinstance(activation, Softmax):
+            return (Exponential(self._shifted_sum(unit)) / self._softmax_total(unit.layer),)
+        call = Call(activation.label, lambda x: float(activation.forward(np.array(x))), (s,))
+        match activation.name:
+            case "sigmoid":
+                return (call, ONE / (ONE + Exponential(-s)))
+            case "relu":
+                return (Call("max", max, (Constant(0), s)),)
+            case "leaky_relu":
+                return (Call("max", max, (Constant(LeakyRelu.LEAK) * s, s)),)
+            case "identity":
+                return (s,)
+        return (call,)
+
+    def _shifted_sum(self, unit: Unit) -> Expression:
+        sums = self._exact_sums(unit.layer)
+        s = self._of("sum", unit)
+        return s - Constant(max(sums)) if abs(max(sums)) > LARGE_SUM else s
+
+    def _softmax_total(self, layer: int) -> Expression:
+        return self._over_layer(layer, lambda unit: Exponential(self._shifted_sum(unit)))
+
+    def slope(self, unit: Unit) -> Forms:
+        activation, y = self.network.activation(unit.layer), self._of("output", unit)
+        if activation.name in ("sigmoid", "softmax"):
+            return (y * (ONE - y),)
+        if activation.name == "tanh":
+            return (ONE - Square(y),)
+
+        def slope_at(s: float) -> float:
+            return float(activation.slope(np.array(s), activation.forward(np.array(s))))
+
+        return (Call(f"{activation.label}′", slope_at, (self._of("sum", unit),)),)
+
+    def error(self) -> Expression:
+        loss, depth = self.update.trace.loss, self.network.depth
+        if not isinstance(loss, SquaredError):
+            return self._cross_entropy()
+        squares = self._over_layer(
+            depth, lambda unit: Square(self._of("target", unit) - self._of("output", unit))
+        )
+        divisor = self.network.sizes[depth] if loss.is_mean else 1 / loss.factor
+        return squares if divisor == 1 else (ONE / Constant(divisor)) * squares
+
+    def _cross_entropy(self) -> Expression:
+        depth = self.network.depth
+        is_softmax = isinstance(self.network.activation(depth), Softmax)
+        sums = self._exact_sums(depth)
+        reach = max(sums) - min(sums) if is_softmax else max(map(abs, sums))
+
+        def from_outputs(unit: Unit) -> Expression:
+            t, y = self._of("target", unit), self._of("output", unit)
+            term = t * logarithm(y)
+            return term if is_softmax else term + (ONE - t) * logarithm(ONE - y)
+
+        def from_sums(unit: Unit) -> Expression:
+            t, s = self._of("target", unit), self._of("sum", unit)
+            if is_softmax:
+                return t * (logarithm(self._softmax_total(depth)) - self._shifted_sum(unit))
+            return t * Softplus(-s) + (ONE - t) * Softplus(s)
+
+        if reach > (LARGE_SUM if is_softmax else SATURATED_SUM):
+            return self._over_layer(depth, from_sums)
+        return -self._over_layer(depth, from_outputs)
+
+    def _miss(self, y: Expression, t: Expression) -> Expression:
+        return y - t if self.notation.delta_sign > 0 else t - y
+
+    def blame(self, unit: Unit) -> Forms:
+        """∂E/∂y with the notation's sign: from the loss at an output, else from later deltas."""
+        if unit.layer < self.network.depth:
+            later = unit.layer + 1
+            return (self._over_layer(later, lambda k: weight(Edge(k, unit)) * self._of("delta", k)),)
+        loss = self.update.trace.loss
+        assert isinstance(loss, SquaredError)
+        factor: Expression = ONE if loss.factor == 0.5 else Constant(2)
+        if loss.is_mean and (count := self.update.trace.targets.size) > 1:
+            factor = factor / Constant(count)
+        return (factor * self._miss(self._of("output", unit), self._of("target", unit)),)
+
+    def delta(self, unit: Unit) -> Forms:
+        layer, y = unit.layer, self._of("output", unit)
+        is_softmax = isinstance(self.network.activation(layer), Softmax)
+        if layer == self.network.depth and isinstance(self.update.trace.loss, CrossEntropy):
+            total = float(self.update.trace.targets[self.example].sum())
+            if is_softmax and abs(total - 1) > 1e-12:
+                y = self._over_layer(layer, lambda k: self._of("target", k)) * y
+            return (self._miss(y, self._of("target", unit)),)
+        if is_softmax:
+            mean = self._over_layer(layer, lambda k: self._of("output", k) * self._of("blame", k))
+            return (y * (self._of("blame", unit) - mean),)
+        blame, slope = self.blame(unit)[0], self._of("slope", unit)
+        return (slope * blame if self.notation.delta_sign > 0 else blame * slope,)

@@ -1,0 +1,166 @@
+"""The same steps in matrix form: s = W h, Wᵀδ and ΔW = µ δ hᵀ."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ..activations import Softmax
+from ..losses import CrossEntropy
+from ..network import Edge, Unit
+from .quantities import Kind, Quantity, of_edge
+from .sheet import Sheet
+from .steps import Step
+
+MOST_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """A None in `cells` marks rows or columns that are left out."""
+
+    symbol: str
+    cells: list[list[Quantity | None]]
+    lit_row: int | None  # None lights all of it
+
+
+Part = Matrix | str
+
+
+def matrix_form(sheet: Sheet, step: Step) -> list[Part]:
+    """Matrices and the signs between them, left to right."""
+    working = sheet.working
+    unit = step.unit or Unit(1 if step.action == "start" else working.network.depth, 0)
+    view = _View(sheet, unit, step.action in ("again", "result"), lit=step.unit is not None)
+    match step.action:
+        case "start":
+            return view.weighted_sum()[2:]
+        case "sum" | "again":
+            return view.weighted_sum()
+        case "output":
+            label = working.network.activation(unit.layer).label
+            return [view.column("output"), "=", label, view.column("sum")]
+        case "delta":
+            return view.delta()
+        case "change":
+            return view.change()
+    return [view.column("target"), "against", view.column("output")]
+
+
+def _window(items: Sequence[int], active: int | None = None) -> list[int | None]:
+    """A few of the items, with the active one among them and None for each gap."""
+    if len(items) <= MOST_SHOWN:
+        return list(items)
+    middle = [active] if active in items[2:-1] else []
+    kept: list[int | None] = []
+    for item in sorted({*items[: 2 - len(middle)], *middle, items[-1]}, key=items.index):
+        if kept and items[items.index(item) - 1] != kept[-1]:
+            kept.append(None)
+        kept.append(item)
+    return kept
+
+
+class _View:
+    def __init__(self, sheet: Sheet, unit: Unit, after: bool, lit: bool) -> None:
+        self.sheet, self.working, self.network = sheet, sheet.working, sheet.working.network
+        self.layer, self.after = unit.layer, after
+        self.rows = _window(range(self.network.sizes[unit.layer]), unit.place)
+        self.lit_row = self.rows.index(unit.place) if lit else None
+        self.senders = _window([sender.place for sender in self.network.senders(unit.layer - 1)])
+
+    def _grid(
+        self,
+        symbol: str,
+        rows: Sequence[int | None],
+        columns: Sequence[int | None],
+        cell: Callable[[int, int], Quantity],
+    ) -> Matrix:
+        cells = [[None if r is None or c is None else cell(r, c) for c in columns] for r in rows]
+        return Matrix(symbol, cells, self.lit_row if rows is self.rows else None)
+
+    def _letter(self, kind: Kind, layer: int) -> str:
+        notation, variable = self.working.notation, self.sheet.markup.variable
+        if kind == "slope":
+            function = notation.function
+            return f"{variable(function)}′({variable(notation.sum)})" if function else variable("y") + "′"
+        value = notation.value_letter(layer, self.network.depth)
+        letters = {"sum": notation.sum, "output": value, "target": "t", "delta": "δ", "blame": "g"}
+        return variable(letters[kind])
+
+    def _quantity(self, kind: Kind, unit: Unit, example: int) -> Quantity:
+        after = self.after and kind != "target" and unit.layer > 0 and not unit.is_bias
+        return Quantity(kind, unit, example=example, after=after)
+
+    def column(
+        self, kind: Kind, layer: int | None = None, rows: list[int | None] | None = None
+    ) -> Matrix:
+        number = self.layer if layer is None else layer
+        return self._grid(
+            self._letter(kind, number),
+            rows or self.rows,
+            [self.working.focus],
+            lambda place, example: self._quantity(kind, Unit(number, place), example),
+        )
+
+    def _weights(self, kind: Kind, symbol: str) -> Matrix:
+        def cell(to: int, source: int) -> Quantity:
+            edge = Edge(Unit(self.layer, to), Unit(self.layer - 1, source))
+            return of_edge(kind, edge, self.after)
+
+        return self._grid(symbol, self.rows, self.senders, cell)
+
+    def weighted_sum(self) -> list[Part]:
+        values = self.column("output", self.layer - 1, self.senders)
+        weights = self._weights("weight", self.sheet.markup.variable("W"))
+        return [self.column("sum"), "=", weights, values]
+
+    def delta(self) -> list[Part]:
+        layer, markup = self.layer, self.sheet.markup
+        is_softmax = isinstance(self.network.activation(layer), Softmax)
+        if layer < self.network.depth:
+            later = _window(range(self.network.sizes[layer + 1]))
+            transpose = self._grid(
+                markup.scripts(markup.variable("W"), above="T"),
+                self.rows,
+                later,
+                lambda source, to: of_edge("weight", Edge(Unit(layer + 1, to), Unit(layer, source))),
+            )
+            blame: list[Part] = [transpose, self.column("delta", layer + 1, later)]
+        else:
+            y, t = self.column("output"), self.column("target")
+            loss, targets = self.working.experiment.loss, self.working.update.trace.targets
+            is_fused = isinstance(loss, CrossEntropy)
+            total = float(targets[self.working.focus].sum())
+            scaled: list[Part] = [f"{total:g}", y] if is_fused and is_softmax and total != 1 else [y]
+            blame = [*scaled, "−", t] if self.working.notation.delta_sign > 0 else [t, "−", *scaled]
+            if is_fused:
+                return [self.column("delta"), "=", *blame]
+            factor = markup.fraction("2", str(targets.size)) if loss.is_mean else "2"
+            blame = [factor] * (loss.name != "half_squared") + ["(", *blame, ")"]
+        if is_softmax:
+            return [self.column("blame"), "=", *blame]
+        return [self.column("delta"), "=", *blame, "⊙", self.column("slope")]
+
+    def change(self) -> list[Part]:
+        """With several examples δ has a column for each, and the product sums over them."""
+        layer, working, markup = self.layer, self.working, self.sheet.markup
+        examples = _window(range(working.examples))
+        deltas = self._grid(
+            self._letter("delta", layer),
+            self.rows,
+            examples,
+            lambda place, n: Quantity("delta", Unit(layer, place), example=n),
+        )
+        values = self._grid(
+            markup.scripts(self._letter("output", layer - 1), above="T"),
+            examples,
+            self.senders,
+            lambda n, place: Quantity("output", Unit(layer - 1, place), example=n),
+        )
+        symbol, experiment = "Δ" + markup.variable("W"), working.experiment
+        rate = "−" * (working.notation.delta_sign > 0) + self.sheet.number(Quantity("rate"))
+        parts: list[Part] = [self._weights("change", symbol), "=", rate, deltas, values]
+        if experiment.momentum:
+            last = self._weights("previous_change", markup.scripts(symbol, above="last"))
+            parts += ["+", self.sheet.number(Quantity("momentum")), last]
+        if not experiment.train_bias and self.network.layers[layer - 1].link.has_bias:
+            parts.append("(bias held)")
+        return parts

@@ -1,0 +1,70 @@
+"""One update as a worked solution for the terminal, and as plain numbers for programs."""
+
+from textwrap import fill
+from typing import Any
+
+from ..files.writing import by_layer
+from ..update import Update
+from .markup import TEXT
+from .quantities import shown_senders
+from .sentences import effect_on_all_examples
+from .sheet import Sheet, Written
+from .steps import walk
+from .working import Working
+
+
+def as_numbers(update: Update) -> dict[str, Any]:
+    network, trace = update.experiment.network, update.trace
+    gradients, new = by_layer(network, trace.gradient), by_layer(network, update.new_weights)
+    layers = [
+        {
+            "sums": trace.sums[n].tolist(),
+            "outputs": trace.outputs[n].tolist(),
+            "deltas": trace.deltas[n].tolist(),
+            "gradient": gradients[n]["weights"],
+            "bias_gradient": gradients[n]["bias"],
+            "new_weights": new[n]["weights"],
+            "new_bias": new[n]["bias"],
+        }
+        for n in range(network.depth)
+    ]
+    return {"error": float(trace.error), "layers": layers, "error_after": float(update.after.error)}
+
+
+def as_text(working: Working) -> str:
+    experiment, sheet = working.experiment, Sheet(working, TEXT)
+    source, sign = experiment.source, "−" * (working.notation.delta_sign < 0)
+    heading = [
+        experiment.title,
+        source.credit,
+        source.note,
+        f"Notation: {working.notation.label}, where δ = {sign}∂E/∂{working.notation.sum}.",
+    ]
+    paragraphs = ["\n".join(fill(line, 96) for line in heading if line), _units(working)]
+    for number, step in enumerate(walk(working), start=1):
+        lines = [f"{number}. {step.title}", _indented(step.sentence)]
+        lines += [_equation(sheet.write(equation)) for equation in step.equations]
+        paragraphs.append("\n".join(filter(None, [*lines, _indented(step.note)])))
+    paragraphs.append(fill(effect_on_all_examples(working), 96))
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _units(working: Working) -> str:
+    network, lines = working.network, []
+    for layer in range(network.depth + 1):
+        units = shown_senders(network, layer)
+        names = ", ".join(working.names.unit(unit) + " (bias)" * unit.is_bias for unit in units)
+        kind = f"Layer {layer}, {network.activation(layer).label}" if layer else "Inputs"
+        lines.append(f"{kind}: {names}")
+    return "\n".join(lines)
+
+
+def _indented(text: str) -> str:
+    return fill(text, 96, initial_indent="   ", subsequent_indent="   ")
+
+
+def _equation(written: Written) -> str:
+    numbers = " = ".join(filter(None, [written.numbers, written.result]))
+    numbers += f"   ({written.remark})" if written.remark else ""
+    margin = f"\n     {' ' * len(written.left)} = "
+    return f"     {written.left} = " + margin.join(filter(None, [written.symbols, numbers]))

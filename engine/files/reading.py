@@ -1,0 +1,188 @@
+"""From an experiment file to an Experiment. docs/experiments.md describes the format."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..activations import ACTIVATIONS
+from ..arrays import Array
+from ..errors import InputError
+from ..experiment import Experiment, Source
+from ..explain.quantities import named_quantities
+from ..initializers import SCHEMES, Initializer
+from ..links import Dense
+from ..losses import LOSSES, CrossEntropy, Loss
+from ..network import Layer, Network
+from .fields import Field, counted, parse_json
+
+VERSION = 1
+KEYS = (
+    *("version", "title", "layers", "loss", "inputs", "targets", "example", "learning_rate"),
+    *("train_bias", "momentum", "previous_change", "history", "initializer", "digits", "source"),
+)
+LAYER_KEYS = ("activation", "weights", "bias", "units")
+LARGEST_SEED = 2**32 - 1
+
+
+def read_file(path: str | PathLike[str]) -> Experiment:
+    try:
+        with Path(path).open("rb") as file:
+            return from_text(file.read(limits.FILE_BYTES + 1))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def from_text(content: str | bytes) -> Experiment:
+    return from_document(parse_json(content))
+
+
+def from_document(document: Any) -> Experiment:
+    root = Field(document)
+    root.entries()
+    # A later version may have keys that this one lacks, so the version is the first thing to say.
+    if root.get("version") and root["version"].number() != VERSION:
+        root["version"].fail(f"this release reads version {VERSION}; upgrade Backprop Lab")
+    root.with_keys(KEYS)["version"].number()
+
+    initializer = _initializer(field) if (field := root.get("initializer")) else None
+    network, weights = _layers(root["layers"], root["inputs"], initializer)
+    inputs, targets = _examples(root, network)
+    options: dict[str, Any] = {
+        key: read(field)
+        for key, read in {
+            "title": Field.text,
+            "example": lambda field: field.whole_number(0, len(inputs) - 1),
+            "train_bias": Field.flag,
+            "momentum": lambda field: field.number(0, 1),
+            "previous_change": lambda field: _previous_change(field, network),
+            "history": lambda field: tuple(e.number(0) for e in field.items(limits.HISTORY, 0)),
+            "digits": lambda field: field.whole_number(2, 10),
+            "source": lambda field: _source(field, network, root),
+        }.items()
+        if (field := root.get(key))
+    }
+    loss = _loss(root, network, targets)
+    rate = root["learning_rate"].number(least=0)
+    return Experiment(
+        network, weights, inputs, targets, loss, rate, initializer=initializer, **options
+    )
+
+
+def check_size(sizes: Sequence[int], weight_count: int, examples: int = 1) -> None:
+    """Refuses a network that is past a limit, before anything of that size is made."""
+    for amount, limit, what in (
+        (len(sizes) - 1, limits.LAYERS, "layers"),
+        (max(sizes), limits.UNITS_PER_LAYER, "units in a layer"),
+        (weight_count, limits.WEIGHTS, "weights"),
+        (examples * sum(sizes), limits.UNIT_VALUES, "unit values (examples × units)"),
+    ):
+        if amount > limit:
+            raise InputError(f"{amount:,} {what} are more than the limit of {limit:,}")
+
+
+def _initializer(field: Field) -> Initializer:
+    field.with_keys(("scheme", "seed"))
+    return Initializer(field["scheme"].choice(SCHEMES), field["seed"].whole_number(0, LARGEST_SEED))
+
+
+def _layers(field: Field, inputs: Field, initializer: Initializer | None) -> tuple[Network, Array]:
+    layers: list[Layer] = []
+    shares: list[Array] = []
+    for number, item in enumerate(field.items(limits.LAYERS), start=1):
+        item.with_keys(LAYER_KEYS)
+        width = layers[-1].link.units if layers else None
+        if item.get("units"):
+            width = width or len(inputs.items(limits.EXAMPLES)[0].vector(None))
+            link, share = _seeded_layer(item, width, number, initializer)
+        else:
+            link, share = _written_layer(item, width)
+        layers.append(Layer(link, ACTIVATIONS[item["activation"].choice(ACTIVATIONS)]))
+        shares.append(share)
+        network = Network(tuple(layers))
+        check_size(network.sizes, network.weight_count)
+    return network, np.concatenate(shares)
+
+
+def _written_layer(item: Field, width: int | None) -> tuple[Dense, Array]:
+    why = "one for each unit of the layer before (weights are indexed [to][from])"
+    matrix = item["weights"].matrix(limits.UNITS_PER_LAYER, width, why)
+    units, inputs = matrix.shape
+    if "bias" not in item.value:
+        item.fail('the key "bias" is missing; give one number for each unit, or null for none')
+    if not item.get("bias"):
+        return Dense(inputs, units, has_bias=False), matrix.ravel()
+    bias = item["bias"].vector(units, "one for each row of the weights")
+    return Dense(inputs, units), np.concatenate([matrix.ravel(), bias])
+
+
+def _seeded_layer(
+    item: Field, width: int, number: int, initializer: Initializer | None
+) -> tuple[Dense, Array]:
+    if "weights" in item.value:
+        item.fail('give "weights" or "units", not both')
+    if initializer is None:
+        item.fail('a layer given by "units" takes its weights from the key "initializer"; add that')
+    has_bias = "bias" not in item.value or (bool(item.get("bias")) and item["bias"].flag())
+    link = Dense(width, item["units"].whole_number(1, limits.UNITS_PER_LAYER), has_bias)
+    return link, initializer.layer_weights(link, number)
+
+
+def _examples(root: Field, network: Network) -> tuple[Array, Array]:
+    sizes = network.sizes
+    check_size(sizes, network.weight_count, len(root["inputs"].items(limits.EXAMPLES)))
+    why = "one for each column of layers[0].weights (which is indexed [to][from])"
+    inputs = root["inputs"].matrix(limits.EXAMPLES, sizes[0], why)
+    targets = root["targets"].matrix(limits.EXAMPLES, sizes[-1], "one for each output unit")
+    if len(targets) != len(inputs):
+        root["targets"].fail(f"has {counted(len(targets), 'row')} but inputs has {len(inputs)}")
+    return inputs, targets
+
+
+def _loss(root: Field, network: Network, targets: Array) -> Loss:
+    loss = LOSSES[root["loss"].choice(LOSSES)]
+    try:
+        loss.check(network.layers[-1].activation)
+    except InputError as error:
+        root["loss"].fail(str(error))
+    if isinstance(loss, CrossEntropy):
+        for row, column in np.argwhere((targets < 0) | (targets > 1))[:1]:
+            raise InputError(
+                f"targets[{row}][{column}]: cross-entropy needs targets from 0 to 1, "
+                f"found {targets[row, column]:g}"
+            )
+    return loss
+
+
+def _previous_change(field: Field, network: Network) -> Array:
+    items = field.items(limits.LAYERS)
+    if len(items) != network.depth:
+        field.fail(f"has {counted(len(items), 'layer')} but the network has {network.depth}")
+    shares = []
+    for item, layer in zip(items, network.layers, strict=True):
+        link, share = _written_layer(item.with_keys(("weights", "bias")), None)
+        if link != layer.link:
+            item.fail("must have the same shape as that layer's weights and bias")
+        shares.append(share)
+    return np.concatenate(shares)
+
+
+def _source(field: Field, network: Network, root: Field) -> Source:
+    texts = ("credit", "note", "name")
+    field.with_keys((*texts, "carried", "prints"))
+    parts: dict[str, Any] = {key: text.text() for key in texts if (text := field.get(key))}
+    for key, read in (("carried", Field.number), ("prints", lambda f: f.whole_number(0, 10))):
+        if figures := field.get(key):
+            examples = len(root["inputs"].value)
+            if examples > 1 and not root.get("example"):
+                figures.fail('these figures belong to one example; choose it with "example"')
+            if examples * network.weight_count > limits.CARRIED_TERMS:
+                figures.fail(f"needs examples × weights of at most {limits.CARRIED_TERMS:,}")
+            entries = figures.with_keys(named_quantities(network)).entries()
+            parts[key] = {name: read(entry) for name, entry in entries.items()}
+    return Source(**parts)

@@ -1,0 +1,49 @@
+"""Seeded random starting weights."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+
+from .arrays import Array
+from .links import Dense
+from .network import Network
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """Weights are uniform between −bound and +bound."""
+
+    label: str
+    bound: Callable[[Dense], float]
+
+
+SCHEMES = {
+    "unit": Scheme("±1", lambda link: 1.0),
+    "tiny": Scheme("±0.01", lambda link: 0.01),
+    "shallow": Scheme("±1/√n", lambda link: 1 / sqrt(link.inputs)),
+    "glorot": Scheme("Glorot, ±√6/√(n+m)", lambda link: sqrt(6 / (link.inputs + link.units))),
+    "he": Scheme("He, ±√(6/n)", lambda link: sqrt(6 / link.inputs)),
+}
+
+
+def random_numbers(*seed: int) -> np.random.RandomState:
+    # NumPy freezes RandomState's streams but not Generator's, and saved links rely on them.
+    return np.random.RandomState(seed)
+
+
+@dataclass(frozen=True)
+class Initializer:
+    scheme: str = "unit"
+    seed: int = 0
+
+    def layer_weights(self, link: Dense, number: int) -> Array:
+        """Layer `number`'s weights, rounded to about two digits so that they suit a calculator."""
+        bound = SCHEMES[self.scheme].bound(link)
+        weights = random_numbers(self.seed, number).uniform(-bound, bound, link.weight_count)
+        return weights.round(2 if bound > 0.3 else 3 if bound > 0.03 else 4)
+
+    def weights(self, network: Network) -> Array:
+        layers = enumerate(network.layers, start=1)
+        return np.concatenate([self.layer_weights(layer.link, number) for number, layer in layers])

@@ -1,0 +1,45 @@
+"""The error as a function of the weights alone, with the network, data and loss held fixed."""
+
+from dataclasses import dataclass, replace
+
+from .arrays import Array
+from .backprop import Trace, backpropagate, forward
+from .errors import InputError
+from .losses import LOSSES, Loss
+from .network import Network
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    network: Network
+    inputs: Array
+    targets: Array
+    loss: Loss = LOSSES["half_squared"]
+
+    def __post_init__(self) -> None:
+        sizes = self.network.sizes
+        examples = self.inputs.shape[-2:-1]
+        for name, table, width in (
+            ("inputs", self.inputs, sizes[0]),
+            ("targets", self.targets, sizes[-1]),
+        ):
+            if table.ndim < 2 or table.shape[-2:] != (*examples, width):
+                raise InputError(
+                    f"{name} needs one row of {width} for each example, not shape {table.shape}"
+                )
+        self.loss.check(self.network.layers[-1].activation)
+
+    def rows(self, chosen: slice | Array) -> "Objective":
+        """The same objective over some of the examples."""
+        return replace(self, inputs=self.inputs[chosen], targets=self.targets[chosen])
+
+    def outputs(self, weights: Array) -> Array:
+        return forward(self.network, weights, self.inputs)[1][-1]
+
+    def error(self, weights: Array) -> Array:
+        sums, outputs = forward(self.network, weights, self.inputs)
+        activation = self.network.layers[-1].activation
+        return self.loss.total(self.loss.errors(activation, sums[-1], outputs[-1], self.targets))
+
+    def trace(self, weights: Array) -> Trace:
+        return backpropagate(self.network, weights, self.inputs, self.targets, self.loss)

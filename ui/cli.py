@@ -1,0 +1,86 @@
+"""The command line. Each command imports what it needs, so that `step` never waits for Streamlit."""
+
+import argparse
+import io
+import json
+import os
+import socket
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.explain.notation import NOTATIONS
+
+APP = Path(__file__).resolve().parents[1] / "app.py"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a Windows pipe would otherwise refuse δ
+    try:
+        options.run(options)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"backprop-lab: {error}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="backprop-lab", description="Backpropagation, number by number. Starts the app."
+    )
+    parser.add_argument("--port", type=int, metavar="N", help="default: 8501 or the next free port")
+    parser.add_argument("--host", default="localhost", metavar="H", help="0.0.0.0 serves the room")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.set_defaults(run=_serve)
+    commands = parser.add_subparsers(title="other commands", metavar="COMMAND")
+
+    step = commands.add_parser("step", help="work through one update of an experiment file")
+    step.add_argument("file", metavar="FILE")
+    step.add_argument("--json", action="store_true", help="print every number as JSON")
+    step.add_argument("--notation", choices=NOTATIONS, default="koehn", type=str.lower)
+    step.set_defaults(run=_step)
+    return parser
+
+
+def _step(options: argparse.Namespace) -> None:
+    from engine.explain.solution import as_numbers, as_text
+    from engine.explain.working import exact_working
+    from engine.files.reading import read_file
+
+    experiment = read_file(options.file)
+    try:
+        working = exact_working(experiment, NOTATIONS[options.notation])
+    except InputError as error:
+        raise InputError(f"{options.file}: {error}") from None
+    print(json.dumps(as_numbers(working.update), allow_nan=False) if options.json else as_text(working))
+
+
+def _serve(options: argparse.Namespace) -> None:
+    _check_address(options.host, options.port or 0)
+    from streamlit.web import cli
+
+    settings = [f"--server.address={options.host}"]
+    if options.host not in ("0.0.0.0", "::"):
+        settings.append(f"--browser.serverAddress={options.host}")
+    if options.port:
+        settings.append(f"--server.port={options.port}")
+    if options.no_browser:
+        settings.append("--server.headless=true")
+    cli.main(["run", str(APP), *settings], standalone_mode=False)
+
+
+def _check_address(host: str, port: int) -> None:
+    """Streamlit answers an unusable address with a traceback, so try it first."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except (OSError, OverflowError, TypeError) as error:
+        place = f"{host}, port {port}" if port else host
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise InputError(f"cannot listen on {place}: {cause}") from None
