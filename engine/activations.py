@@ -27,7 +27,8 @@ class Activation(ABC):
 
     def backward(self, sums: Array, outputs: Array, blame: Array) -> Array:
         """The chain rule: turns the blame ∂E/∂y into the delta ∂E/∂s."""
-        return blame * self.slope(sums, outputs)
+        deltas: Array = blame * self.slope(sums, outputs)
+        return deltas
 
 
 class Sigmoid(Activation):
@@ -40,14 +41,16 @@ class Sigmoid(Activation):
         return outputs
 
     def slope(self, sums: Array, outputs: Array) -> Array:
-        return outputs * (1 - outputs)
+        slopes: Array = outputs * (1 - outputs)
+        return slopes
 
 
 class Tanh(Activation):
     name = label = "tanh"
 
     def forward(self, sums: Array) -> Array:
-        return np.tanh(sums)
+        outputs: Array = np.tanh(sums)
+        return outputs
 
     def slope(self, sums: Array, outputs: Array) -> Array:
         return 1 - outputs * outputs
@@ -68,7 +71,8 @@ class LeakyRelu(Activation):
     LEAK = 0.01
 
     def forward(self, sums: Array) -> Array:
-        return np.maximum(sums, self.LEAK * sums)
+        outputs: Array = np.maximum(sums, self.LEAK * sums)
+        return outputs
 
     def slope(self, sums: Array, outputs: Array) -> Array:
         return np.maximum((sums > 0).astype(sums.dtype), self.LEAK)
@@ -101,7 +105,8 @@ class Softmax(Activation):
         return np.exp(log_softmax(sums))
 
     def slope(self, sums: Array, outputs: Array) -> Array:
-        return outputs * (1 - outputs)
+        slopes: Array = outputs * (1 - outputs)
+        return slopes
 
     def backward(self, sums: Array, outputs: Array, blame: Array) -> Array:
         # Raising one sum lowers every other output, so each delta involves the whole layer.

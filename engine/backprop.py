@@ -16,6 +16,7 @@ axes and the same code runs a whole population of networks.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -74,17 +75,17 @@ class Trace:
     deltas: list[Array]
     gradient: Array  # shaped like the weights
 
-    @property
+    @cached_property
     def slopes(self) -> list[Array]:
         layers = zip(self.network.layers, self.sums, self.outputs, strict=True)
         return [layer.activation.slope(sums, outputs) for layer, sums, outputs in layers]
 
-    @property
+    @cached_property
     def errors(self) -> Array:
         """The error of each example."""
         activation = self.network.layers[-1].activation
         return self.loss.errors(activation, self.sums[-1], self.outputs[-1], self.targets)
 
-    @property
+    @cached_property
     def error(self) -> Array:
         return self.loss.total(self.errors)

@@ -33,4 +33,5 @@ def central_differences(
     """(E(w + ε) − E(w − ε)) / 2ε for each weight: two forward passes apiece, so O(W²) in all."""
     chosen = range(len(weights)) if positions is None else positions
     errors = np.stack([objective.error(nudged(weights, position, epsilon)) for position in chosen])
-    return (errors[:, 0] - errors[:, 1]) / (2 * epsilon)
+    slopes: Array = (errors[:, 0] - errors[:, 1]) / (2 * epsilon)
+    return slopes

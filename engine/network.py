@@ -46,13 +46,15 @@ class Network:
     def dense(
         cls, sizes: Sequence[int], activation: str | Sequence[str] = "sigmoid", bias: bool = True
     ) -> "Network":
-        """`Network.dense([2, 3, 1], ["tanh", "sigmoid"])` has 2 inputs, 3 hidden units, 1 output."""
+        """`sizes` runs from the inputs to the outputs, as in `Network.dense([2, 3, 1])`."""
         links = [Dense(inputs, units, bias) for inputs, units in pairwise(sizes)]
         names = [activation] * len(links) if isinstance(activation, str) else activation
         if not links or min(sizes) < 1 or len(names) != len(links):
             raise InputError("a network needs two or more sizes, and one activation for each layer")
         if unknown := set(names) - ACTIVATIONS.keys():
-            raise InputError(f"no activation {min(unknown)!r}; choose from {', '.join(ACTIVATIONS)}")
+            raise InputError(
+                f"no activation {min(unknown)!r}; choose from {', '.join(ACTIVATIONS)}"
+            )
         pairs = zip(links, names, strict=True)
         return cls(tuple(Layer(link, ACTIVATIONS[name]) for link, name in pairs))
 
@@ -77,7 +79,9 @@ class Network:
     def split(self, weights: Array) -> list[Array]:
         """Each layer's share of the weights, as views."""
         if weights.shape[-1] != self.weight_count:
-            raise InputError(f"this network has {self.weight_count} weights, not {weights.shape[-1]}")
+            raise InputError(
+                f"this network has {self.weight_count} weights, not {weights.shape[-1]}"
+            )
         return [weights[..., start:end] for start, end in pairwise(self._starts)]
 
     def bias_mask(self) -> Array:

@@ -1,4 +1,4 @@
-"""The command line. Each command imports what it needs, so that `step` never waits for Streamlit."""
+"""The command line. Each command imports what it needs, so `step` never waits for Streamlit."""
 
 import argparse
 import io
@@ -58,7 +58,11 @@ def _step(options: argparse.Namespace) -> None:
         working = exact_working(experiment, NOTATIONS[options.notation])
     except InputError as error:
         raise InputError(f"{options.file}: {error}") from None
-    print(json.dumps(as_numbers(working.update), allow_nan=False) if options.json else as_text(working))
+    print(
+        json.dumps(as_numbers(working.update), allow_nan=False)
+        if options.json
+        else as_text(working)
+    )
 
 
 def _serve(options: argparse.Namespace) -> None:

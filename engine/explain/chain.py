@@ -43,7 +43,9 @@ def chain_rule(working: Working, edge: Edge) -> ChainRule:
         equations.append(Equation(chain.by_weight(Quantity("error"), gradient), (total,)))
     experiment, position = working.experiment, working.network.position(edge)
     with np.errstate(all="ignore"):
-        difference = central_differences(experiment.update_objective, experiment.weights, [position])
+        difference = central_differences(
+            experiment.update_objective, experiment.weights, [position]
+        )
         note = _caveat(working, edge)
     finite = float(difference[0]) if np.isfinite(difference[0]) else None
     return ChainRule(sentence, equations, gradient, finite, note)
@@ -134,8 +136,14 @@ class _Chain:
         paths = [(unit, *rest) for rest in product(*map(network.units, later))]
         form = reduce(add, (self._along(path) * last for path in paths))
         if count > 1:
-            return f"This weight reaches the error along {count} paths, and their products add.", form
-        return "This weight reaches the error along one path, so the rates of change multiply.", form
+            return (
+                f"This weight reaches the error along {count} paths, and their products add.",
+                form,
+            )
+        return (
+            "This weight reaches the error along one path, so the rates of change multiply.",
+            form,
+        )
 
 
 def _caveat(working: Working, edge: Edge) -> str:

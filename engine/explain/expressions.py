@@ -155,7 +155,9 @@ class Square(Expression):
 
     def write(self, pen: Pen, leads: bool = True) -> str:
         is_plain = pen.in_symbols and isinstance(self.inner, Named)
-        return pen.markup.squared(self.inner.write(pen) if is_plain else f"({self.inner.write(pen)})")
+        return pen.markup.squared(
+            self.inner.write(pen) if is_plain else f"({self.inner.write(pen)})"
+        )
 
 
 @dataclass(frozen=True)
@@ -177,14 +179,15 @@ class Call(Expression):
     name: str
     function: Callable[..., float]
     arguments: tuple[Expression, ...]
+    is_derivative: bool = False
 
     def value(self, values: Values) -> float:
         return self.function(*(argument.value(values) for argument in self.arguments))
 
     def write(self, pen: Pen, leads: bool = True) -> str:
         arguments = ",\u00a0".join(argument.write(pen) for argument in self.arguments)
-        name = self.name if len(self.name.rstrip("′")) > 1 else ""
-        return f"{pen.markup.word(name) or pen.markup.variable(self.name)}({arguments})"
+        name = pen.markup.word(self.name)
+        return f"{pen.markup.primed(name) if self.is_derivative else name}({arguments})"
 
 
 def logarithm(inner: Expression) -> Expression:
@@ -229,7 +232,7 @@ class Series(Expression):
 
     def _written(self, pen: Pen, places: range | tuple[int, ...], leads: bool) -> str:
         terms = (self.term(p).write(pen, leads and n == 0) for n, p in enumerate(places))
-        return pen.markup.operator("+").join(terms)
+        return pen.markup.operator("+").join(map(pen.markup.unbroken, terms))
 
 
 def over_units(term: Callable[[int], Expression], places: range | tuple[int, ...]) -> Expression:

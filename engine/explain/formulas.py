@@ -146,7 +146,7 @@ class _Pass:
         def slope_at(s: float) -> float:
             return float(activation.slope(np.array(s), activation.forward(np.array(s))))
 
-        return (Call(f"{activation.label}′", slope_at, (self._of("sum", unit),)),)
+        return (Call(activation.label, slope_at, (self._of("sum", unit),), is_derivative=True),)
 
     def error(self) -> Expression:
         loss, depth = self.update.trace.loss, self.network.depth
@@ -186,7 +186,9 @@ class _Pass:
         """∂E/∂y with the notation's sign: from the loss at an output, else from later deltas."""
         if unit.layer < self.network.depth:
             later = unit.layer + 1
-            return (self._over_layer(later, lambda k: weight(Edge(k, unit)) * self._of("delta", k)),)
+            return (
+                self._over_layer(later, lambda k: weight(Edge(k, unit)) * self._of("delta", k)),
+            )
         loss = self.update.trace.loss
         assert isinstance(loss, SquaredError)
         factor: Expression = ONE if loss.factor == 0.5 else Constant(2)

@@ -21,11 +21,17 @@ class Text:
     def coloured(self, content: str, role: str) -> str:
         return content
 
+    def unbroken(self, content: str) -> str:
+        return content
+
     def operator(self, sign: str) -> str:
         return f" {sign} "
 
     def scripts(self, base: str, below: str = "", above: str = "") -> str:
         return base + (f"_{below}" if below else "") + (f"^{above}" if above else "")
+
+    def primed(self, base: str, below: str = "") -> str:
+        return self.scripts(f"{base}′", below)
 
     def squared(self, base: str) -> str:
         return f"{base}²"
@@ -60,6 +66,10 @@ class Html(Text):
     def coloured(self, content: str, role: str) -> str:
         return f"<span class={role}>{content}</span>" if role else content
 
+    def unbroken(self, content: str) -> str:
+        # Only a single product: anything that holds a sum may be too long for one line.
+        return content if "\u00a0" in content else content.replace("\u2009", "\u202f")
+
     def operator(self, sign: str) -> str:
         return f" {sign}\u00a0"
 
@@ -67,6 +77,9 @@ class Html(Text):
         if below and above:
             return f"{base}<span class=scripts><sup>{above}</sup><sub>{below}</sub></span>"
         return base + (f"<sub>{below}</sub>" if below else f"<sup>{above}</sup>" if above else "")
+
+    def primed(self, base: str, below: str = "") -> str:
+        return self.scripts(base, below, "′")
 
     def squared(self, base: str) -> str:
         return f"{base}<sup>2</sup>"

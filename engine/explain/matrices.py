@@ -79,8 +79,8 @@ class _View:
     def _letter(self, kind: Kind, layer: int) -> str:
         notation, variable = self.working.notation, self.sheet.markup.variable
         if kind == "slope":
-            function = notation.function
-            return f"{variable(function)}′({variable(notation.sum)})" if function else variable("y") + "′"
+            primed = self.sheet.markup.primed(variable(notation.function or "y"))
+            return f"{primed}({variable(notation.sum)})" if notation.function else primed
         value = notation.value_letter(layer, self.network.depth)
         letters = {"sum": notation.sum, "output": value, "target": "t", "delta": "δ", "blame": "g"}
         return variable(letters[kind])
@@ -121,7 +121,9 @@ class _View:
                 markup.scripts(markup.variable("W"), above="T"),
                 self.rows,
                 later,
-                lambda source, to: of_edge("weight", Edge(Unit(layer + 1, to), Unit(layer, source))),
+                lambda source, to: of_edge(
+                    "weight", Edge(Unit(layer + 1, to), Unit(layer, source))
+                ),
             )
             blame: list[Part] = [transpose, self.column("delta", layer + 1, later)]
         else:
@@ -129,12 +131,14 @@ class _View:
             loss, targets = self.working.experiment.loss, self.working.update.trace.targets
             is_fused = isinstance(loss, CrossEntropy)
             total = float(targets[self.working.focus].sum())
-            scaled: list[Part] = [f"{total:g}", y] if is_fused and is_softmax and total != 1 else [y]
+            scaled: list[Part] = (
+                [f"{total:g}", y] if is_fused and is_softmax and total != 1 else [y]
+            )
             blame = [*scaled, "−", t] if self.working.notation.delta_sign > 0 else [t, "−", *scaled]
             if is_fused:
                 return [self.column("delta"), "=", *blame]
             factor = markup.fraction("2", str(targets.size)) if loss.is_mean else "2"
-            blame = [factor] * (loss.name != "half_squared") + ["(", *blame, ")"]
+            blame = [*[factor] * (loss.name != "half_squared"), "(", *blame, ")"]
         if is_softmax:
             return [self.column("blame"), "=", *blame]
         return [self.column("delta"), "=", *blame, "⊙", self.column("slope")]

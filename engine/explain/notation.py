@@ -45,16 +45,17 @@ def symbol(
         return markup.scripts(base, index, "last" if kind == "previous_change" else "new" * after)
     if kind == "slope" and notation.function:
         argument = markup.scripts(variable(notation.sum), index)
-        return f"{variable(notation.function)}′({argument})"
+        return f"{markup.primed(variable(notation.function))}({argument})"
 
     is_only_output = unit.layer == depth and names.network.sizes[-1] == 1
+    if kind == "slope":
+        return markup.primed(variable("y"), "" if is_only_output else index)
     base = {
         "sum": variable(notation.sum),
         "output": variable(notation.value_letter(unit.layer, depth)),
-        "slope": variable("y") + "′",
         "target": variable("t"),
         "blame": variable("g"),
         "delta": variable("δ"),
     }[kind]
-    needs_index = not (is_only_output and kind in ("output", "slope", "target"))
+    needs_index = not (is_only_output and kind in ("output", "target"))
     return markup.scripts(base, index * needs_index, " ".join(marks))

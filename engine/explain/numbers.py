@@ -31,6 +31,17 @@ def format_number(value: float, digits: int = 4, least_places: int = 0) -> str:
     return _true_minus(_trimmed(text) if math.isclose(float(text), value, rel_tol=1e-13) else text)
 
 
+def format_brief(value: float, places: int) -> str:
+    """For tight spaces: at most so many decimal places, however small the value."""
+    if abs(value) >= 10:
+        return format_number(value, places)
+    return (
+        format_number(value, places + 1)
+        if value == round(value, 1)
+        else format_fixed(value, places)
+    )
+
+
 def format_fixed(value: float, places: int) -> str:
     return _true_minus(f"{value:z.{places}f}")
 

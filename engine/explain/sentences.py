@@ -96,7 +96,9 @@ def at_unit(working: Working, action: str, unit: Unit) -> str:
 def _delta(working: Working, unit: Unit) -> str:
     name, network = working.names.unit(unit), working.network
     delta = _value(working, "delta", unit) * working.notation.delta_sign
-    advice = f": a {'smaller' if delta > 0 else 'larger'} sum would lower the error" if delta else ""
+    advice = (
+        f": a {'smaller' if delta > 0 else 'larger'} sum would lower the error" if delta else ""
+    )
     is_output = unit.layer == network.depth
     if is_output and isinstance(working.experiment.loss, CrossEntropy):
         return f"With cross-entropy the slope cancels, so {name}’s delta is just its miss{advice}."
@@ -136,7 +138,9 @@ def _slope_warning(working: Working, unit: Unit) -> str:
     if activation.name == "threshold":
         return THRESHOLD_CANNOT_LEARN
     if activation.has_kink and _value(working, "sum", unit) == 0:
-        return f"The sum is on the kink, where there is no derivative; by convention it is {slope:g}."
+        return (
+            f"The sum is on the kink, where there is no derivative; by convention it is {slope:g}."
+        )
     if activation.name == "relu" and slope == 0:
         return f"{name} is off for this example, so no error passes back through it."
     if activation.name in ("sigmoid", "tanh") and slope < SATURATED_SLOPE:

@@ -85,5 +85,9 @@ class Sheet:
         numbers = equals.join(form.write(self.in_numbers) for form in forms)
         remark = self.remark(left.quantity) if isinstance(left, Named) else ""
         return Written(
-            left.write(self.in_symbols), symbols, "" if numbers == result else numbers, result, remark
+            left.write(self.in_symbols),
+            symbols,
+            "" if numbers == result else numbers,
+            result,
+            remark,
         )

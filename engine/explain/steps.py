@@ -65,7 +65,9 @@ class _Walk:
         for layer in layers:
             yield from self._forward_again(layer)
         last = Quantity("error", example=None if working.is_batch else 0, after=True)
-        yield Step("result", None, "The new error", sentences.result(working), [self._equation(last)])
+        yield Step(
+            "result", None, "The new error", sentences.result(working), [self._equation(last)]
+        )
 
     def _equation(self, quantity: Quantity, symbols: bool = True, numbers: bool = True) -> Equation:
         return Equation(Named(quantity), self.working.formulas.forms(quantity), symbols, numbers)
@@ -94,7 +96,9 @@ class _Walk:
         is_output = unit.layer == self.network.depth
         equations = [self._of("delta", unit)]
         if not (is_output and isinstance(self.working.experiment.loss, CrossEntropy)):
-            equations.insert(0, self._of("blame" if self._is_softmax(unit.layer) else "slope", unit))
+            equations.insert(
+                0, self._of("blame" if self._is_softmax(unit.layer) else "slope", unit)
+            )
         title = "Output delta at {}" if is_output else "Hidden delta at {}"
         return self._step("delta", unit, title, equations)
 

@@ -26,7 +26,6 @@ class Working:
         self.focus = min(focus, self.examples - 1)
         self.names = UnitNames(self.network)
         self.formulas = Formulas(update, notation)
-        self._slopes = update.trace.slopes
 
     @property
     def is_batch(self) -> bool:
@@ -58,8 +57,7 @@ class Working:
         if kind == "target" or unit.layer == 0:
             table = trace.targets if kind == "target" else experiment.update_objective.inputs
             return float(table[example, unit.place])
-        arrays = {"sum": trace.sums, "output": trace.outputs, "slope": self._slopes}
-        value = float(arrays.get(kind, trace.deltas)[unit.layer - 1][example, unit.place])
+        value = float(getattr(trace, f"{kind}s")[unit.layer - 1][example, unit.place])
         return value * self.notation.delta_sign if kind == "delta" else value
 
 

@@ -141,7 +141,9 @@ class Field:
             self.fail(f"{quoted(self.value)} is unknown; {suggestion(name, known)}")
         return name
 
-    def vector(self, length: int | None, why: str = "", most: int = limits.UNITS_PER_LAYER) -> Array:
+    def vector(
+        self, length: int | None, why: str = "", most: int = limits.UNITS_PER_LAYER
+    ) -> Array:
         values = self._list(most)
         if length is not None and len(values) != length:
             self.fail(f"has {counted(len(values), 'number')} but needs {length}, {why}")

@@ -34,7 +34,9 @@ def unpack(packed: str, base: str | None = None) -> Experiment:
     if base and not packed:
         return preset(base)
     if len(packed) > limits.LINK_CHARACTERS:
-        raise InputError(f"the link is longer than the limit of {limits.LINK_CHARACTERS} characters")
+        raise InputError(
+            f"the link is longer than the limit of {limits.LINK_CHARACTERS} characters"
+        )
     inflater = zlib.decompressobj()
     try:
         compressed = base64.b64decode(packed + "=" * (-len(packed) % 4), "-_", validate=True)
@@ -59,7 +61,11 @@ def _with_seeded_layers_named(experiment: Experiment, layers: list[Document]) ->
     if initializer is None:
         return layers
     return [
-        {"activation": written["activation"], "units": layer.link.units, "bias": layer.link.has_bias}
+        {
+            "activation": written["activation"],
+            "units": layer.link.units,
+            "bias": layer.link.has_bias,
+        }
         if np.array_equal(share, seeded)
         else written
         for written, layer, share, seeded in zip(

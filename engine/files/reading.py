@@ -1,6 +1,6 @@
 """From an experiment file to an Experiment. docs/experiments.md describes the format."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -53,20 +53,17 @@ def from_document(document: Any) -> Experiment:
     initializer = _initializer(field) if (field := root.get("initializer")) else None
     network, weights = _layers(root["layers"], root["inputs"], initializer)
     inputs, targets = _examples(root, network)
-    options: dict[str, Any] = {
-        key: read(field)
-        for key, read in {
-            "title": Field.text,
-            "example": lambda field: field.whole_number(0, len(inputs) - 1),
-            "train_bias": Field.flag,
-            "momentum": lambda field: field.number(0, 1),
-            "previous_change": lambda field: _previous_change(field, network),
-            "history": lambda field: tuple(e.number(0) for e in field.items(limits.HISTORY, 0)),
-            "digits": lambda field: field.whole_number(2, 10),
-            "source": lambda field: _source(field, network, root),
-        }.items()
-        if (field := root.get(key))
+    readers: dict[str, Callable[[Field], Any]] = {
+        "title": Field.text,
+        "example": lambda field: field.whole_number(0, len(inputs) - 1),
+        "train_bias": Field.flag,
+        "momentum": lambda field: field.number(0, 1),
+        "previous_change": lambda field: _previous_change(field, network),
+        "history": lambda field: tuple(e.number(0) for e in field.items(limits.HISTORY, 0)),
+        "digits": lambda field: field.whole_number(2, 10),
+        "source": lambda field: _source(field, network, root),
     }
+    options = {key: read(field) for key, read in readers.items() if (field := root.get(key))}
     loss = _loss(root, network, targets)
     rate = root["learning_rate"].number(least=0)
     return Experiment(

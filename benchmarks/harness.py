@@ -1,0 +1,61 @@
+"""A freshly started app on loopback and a Chromium to drive it, for benchmarks and tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+
+from playwright.sync_api import Browser, Playwright
+
+ROOT = Path(__file__).resolve().parents[1]
+LAUNCHER = (sys.executable, str(ROOT / "launch.py"))
+PLAYER = '[data-testid="player"][data-frame]'
+
+
+@contextmanager
+def running_app(command: Sequence[str] = LAUNCHER, port: int = 0, **settings: str) -> Iterator[str]:
+    """Yields the app's address. It is started from an empty folder, as a user might."""
+    if not port:
+        with socket.create_server(("localhost", 0)) as probe:
+            port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+        arguments = [*command, "--port", str(port), "--no-browser"]
+        server = subprocess.Popen(
+            arguments, cwd=folder, env=os.environ | settings, stdout=subprocess.DEVNULL
+        )
+        try:
+            _wait_for(server, port)
+            yield f"http://localhost:{port}"
+        finally:
+            server.terminate()
+            server.wait(30)
+
+
+def _wait_for(server: "subprocess.Popen[bytes]", port: int) -> None:
+    deadline = time.monotonic() + 60
+    while server.poll() is None and time.monotonic() < deadline:
+        connection = HTTPConnection("localhost", port, timeout=5)
+        try:
+            connection.request("GET", "/")
+            connection.getresponse()
+            return
+        except OSError:
+            time.sleep(0.1)
+        finally:
+            connection.close()
+    raise RuntimeError("the app did not start")
+
+
+def launch_chromium(playwright: Playwright) -> Browser:
+    """Uses $CHROMIUM, or a browser on the PATH, or else the one that Playwright installs."""
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    path = os.environ.get("CHROMIUM") or next(found, None)
+    # A machine without a GPU draws 3D surfaces in software.
+    return playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])

@@ -1,0 +1,15 @@
+"""Step through one update of backpropagation."""
+
+from ui import shell
+from ui.figures.walk import walk_scene
+from ui.session import open_session
+from ui.walk.actions import actions, inspected_edge
+from ui.walk.toolbar import toolbar
+from ui.walk.view import DEFAULT, sheet_of
+
+shell.begin("step")
+session = open_session("step", DEFAULT, check=sheet_of)
+sheet = sheet_of(session.state)
+toolbar(session, sheet.working)
+scene = walk_scene(sheet, session.view.matrices, inspected_edge(sheet.working.network))
+session.play(scene, actions(session))

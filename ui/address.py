@@ -1,0 +1,91 @@
+"""A page's state as the query of its address, and back."""
+
+import secrets
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from urllib.parse import urlencode
+
+from engine import limits
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.explain.numbers import format_typed, parse_number
+from engine.files.fields import Field
+from engine.files.packing import pack, unpack
+from engine.files.reading import from_text
+from engine.files.writing import to_text
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+View = TypeVar("View", bound="DataclassInstance")
+Value = TypeVar("Value")
+# Leaves room in the limit for the site's own address and the step.
+LONGEST_QUERY = limits.LINK_CHARACTERS - 150
+
+
+@dataclass(frozen=True, eq=False)
+class State(Generic[View]):
+    """`view` is a page's own settings: a frozen dataclass whose fields are made by `setting`."""
+
+    experiment: Experiment
+    view: View
+    preset: str | None = None  # the preset that the experiment is, or was edited from
+
+
+class Address(NamedTuple):
+    query: str
+    kept: str | None  # the experiment file, where the query cannot hold it
+
+
+def setting(
+    default: Value, choices: Collection[str] = (), least: float = 0, most: float = 1
+) -> Value:
+    """A field of a view. Text must be one of `choices`, and a number from `least` to `most`."""
+    return field(default=default, metadata={"choices": choices, "range": (least, most)})
+
+
+def address_of(state: State[Any]) -> Address:
+    settings = {
+        item.name: value if isinstance(value, str) else format_typed(value)
+        for item in fields(state.view)
+        if (value := getattr(state.view, item.name)) != item.default
+    }
+    packed = pack(state.experiment, state.preset)
+    parts = {"preset": state.preset, "x": packed, **settings}
+    query = urlencode({key: value for key, value in parts.items() if value})
+    if packed is not None and len(query) <= LONGEST_QUERY:
+        return Address(query, None)
+    return Address(urlencode({"kept": secrets.token_hex(4), **settings}), to_text(state.experiment))
+
+
+def state_from(
+    query: Mapping[str, str], default: State[View], kept: str | None = None
+) -> State[View]:
+    """Parameters that mean nothing here are ignored: mail and course sites add their own."""
+    preset, packed = query.get("preset"), query.get("x", "")
+    if kept is not None:
+        experiment = from_text(kept)
+    elif preset or packed:
+        experiment = unpack(packed, preset)
+    else:
+        experiment, preset = default.experiment, default.preset
+    values = {
+        item.name: read_setting(item.name, query[item.name], item.default, item.metadata)
+        for item in fields(default.view)
+        if item.name in query
+    }
+    return State(experiment, type(default.view)(**values), preset)
+
+
+def read_setting(name: str, text: str, default: object, rules: Mapping[str, Any]) -> Any:
+    if isinstance(default, str):
+        return Field(text, name).choice(rules["choices"])
+    try:
+        number = Field(parse_number(text), name)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if isinstance(default, float):
+        return number.number(*rules["range"])
+    whole = number.whole_number(*rules["range"])
+    return bool(whole) if isinstance(default, bool) else whole

@@ -1,0 +1,1 @@
+"""Values to figures and frames for the player. No Streamlit here."""

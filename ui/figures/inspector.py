@@ -1,0 +1,110 @@
+"""Everything about one weight: its chain rule, and a sweep of it for dragging."""
+
+import math
+
+import numpy as np
+
+from engine.backprop import forward
+from engine.differences import EPSILON, varied
+from engine.explain.chain import chain_rule
+from engine.explain.expressions import Named
+from engine.explain.numbers import format_number, format_typed
+from engine.explain.quantities import of_edge
+from engine.explain.sheet import Sheet
+from engine.network import Edge
+
+from . import charts
+from .charts import Json
+from .diagram import Diagram, reading
+from .maths import equations_html
+from .outcomes import cell, rows_around
+
+SWEEP_STEPS = 100  # on each side of zero
+LIVE_ROWS = 8
+
+
+def inspector(sheet: Sheet, diagram: Diagram, edge: Edge) -> Json:
+    working, markup = sheet.working, sheet.markup
+    position = working.network.position(edge)
+    value = float(working.experiment.weights[position])
+    chain = chain_rule(working, edge)
+    maths = equations_html(sheet, chain.equations)
+    if chain.difference is not None:
+        e, w, epsilon = map(markup.variable, "Ewε")
+        quotient = markup.fraction(f"{e}({w} + {epsilon}) − {e}({w} − {epsilon})", f"2{epsilon}")
+        result = markup.number(format_number(chain.difference, sheet.digits), "backward")
+        remark = f"<small>finite difference, ε = {format_number(EPSILON)}</small>"
+        maths += f"<div>check</div><div class=check>{quotient} = <b>{result}</b> {remark}</div>"
+    with np.errstate(all="ignore"):
+        sweep, figure = _sweep(sheet, diagram, edge, chain.gradient)
+    return {
+        "position": position,
+        "symbol": Named(of_edge("weight", edge)).write(sheet.in_symbols),
+        "value": value,
+        "typed": format_typed(value),
+        "sentence": chain.sentence,
+        "maths": maths,
+        "note": chain.note,
+        "sweep": sweep,
+        "figure": figure,
+    }
+
+
+def _reach(largest: float) -> float:
+    """A round range that holds the weights, and stays the same while one is dragged inside it."""
+    power = 10.0 ** min(math.floor(math.log10(max(largest, 1))), 290)
+    return next((power * n for n in (2, 5, 10) if power * n >= largest * 1.2), power * 20)
+
+
+def _sweep(sheet: Sheet, diagram: Diagram, edge: Edge, gradient: float) -> tuple[Json, Json]:
+    working, experiment = sheet.working, sheet.working.experiment
+    weights, position = experiment.weights, working.network.position(edge)
+    reach = _reach(float(np.abs(weights).max()))
+    values = np.array(
+        [float(f"{v:.6g}") for v in np.linspace(-reach, reach, 2 * SWEEP_STEPS + 1).round(9)]
+    )
+    rows = rows_around(working.row, len(experiment.inputs), LIVE_ROWS)
+    # A large network over many examples is swept a few values at a time, to bound the memory.
+    size = len(weights) + len(experiment.inputs) * sum(working.network.sizes)
+    groups = np.array_split(values, min(len(values), 1 + size * len(values) // 2_000_000))
+    passes, errors, totals = [], [], []
+    for group in groups:
+        population = varied(weights, position, group)
+        passes.append(forward(working.network, population, experiment.inputs[rows])[1])
+        errors.append(experiment.update_objective.error(population))
+        totals.append(experiment.objective.error(population))
+    outputs = [np.nan_to_num(np.concatenate(layer)) for layer in zip(*passes, strict=True)]
+    error, total = np.nan_to_num(np.concatenate(errors)), np.nan_to_num(np.concatenate(totals))
+
+    moving = [
+        u for u in diagram.units if u == edge.to or (u.layer > edge.to.layer and not u.is_bias)
+    ]
+    if working.network.activation(edge.to.layer).name == "softmax":
+        moving += [u for u in diagram.units if u.layer == edge.to.layer and not u.is_bias]
+    shown = rows.index(working.row)
+    sweep = {
+        "values": values.tolist(),
+        "labels": [format_number(value) for value in values.tolist()],
+        "units": {
+            diagram.index[unit]: list(
+                map(reading, outputs[unit.layer - 1][:, shown, unit.place].tolist())
+            )
+            for unit in moving
+        },
+        "errors": [format_number(value) for value in error.tolist()],
+        "rows": {row: list(map(cell, outputs[-1][:, n])) for n, row in enumerate(rows)},
+        "totals": [format_number(value, 3) for value in total.tolist()],
+    }
+    here, height = float(weights[position]), float(working.update.trace.error)
+    traces = [
+        charts.line("curve", "muted", values, error),
+        charts.line("tangent", "backward") | charts.tangent(here, height, gradient, reach / 3),
+        charts.dots("point", "backward", [here], [height]),
+    ]
+    heights = charts.padded(min(error.min(), height), max(error.max(), height))
+    figure = charts.figure(
+        traces,
+        charts.axis("this weight", [-reach, reach]),
+        charts.axis("error", heights, automargin=True),
+    )
+    return sweep, figure

@@ -1,0 +1,23 @@
+// Loads Plotly, the stylesheet and the fonts once, all from the app's own server.
+
+import { element } from "./dom.js";
+
+let loading;
+
+function load(tag, properties) {
+  return new Promise((onload, onerror) => {
+    document.head.append(element(tag, { ...properties, onload, onerror }));
+  });
+}
+
+export function loadAssets(assets) {
+  loading ??= Promise.all([
+    load("script", { src: `${assets.plotly}/plotly.min.js` }),
+    load("link", { rel: "stylesheet", href: `${assets.player}/player.css` }),
+    // Labels are placed by their measured width, so their fonts have to be here first.
+    ...['16px "Source Sans"', "16px KaTeX_Main", "italic 16px KaTeX_Math"].map((font) =>
+      document.fonts.load(font).catch(() => {}),
+    ),
+  ]);
+  return loading;
+}

@@ -1,0 +1,206 @@
+// The network, drawn by Plotly. All edges of one colour are one filled trace, because a trace
+// for each edge is a hundred times slower.
+//
+// A state has `weights`, `largestWeight`, `edgeTexts(edge)`, `litEdges`, `labelledEdges`,
+// `direction` (1, −1 or 0), `accent`, `error`, and `units`: each { value, remark, delta, target, detail,
+// side, isActive }, all optional.
+
+import { box, clamp } from "../dom.js";
+import { drawPlain, FONT, mix } from "../plot.js";
+import { arrange, insideText, placeAllWeights, SMALLEST_WITH_TEXT } from "./arrange.js";
+import { along, arrowhead, band, distance, distanceToSegment, overlap, pill } from "./geometry.js";
+import { layOut } from "./layout.js";
+
+function filled(polygons, colour, opacity = 1) {
+  const points = polygons.flatMap((polygon) => [...polygon, [null, null]]);
+  const [x, y] = [0, 1].map((axis) => points.map((point) => point[axis]));
+  return { x, y, mode: "none", fill: "toself", fillcolor: colour, opacity };
+}
+
+function written(items) {
+  const each = (key) => items.map((item) => item[key]);
+  const textfont = { family: FONT, size: each("size"), color: each("colour"), weight: 600 };
+  return { x: each("x"), y: each("y"), text: each("text"), mode: "text", textfont };
+}
+
+export class Diagram {
+  constructor() {
+    // The edges at rest are a picture of their own, so a step costs the same however many there are.
+    this.backdrop = box("backdrop");
+    this.front = box("front");
+    this.root = box("diagram", this.backdrop, this.front);
+    this.root.role = "img";
+  }
+
+  /** `wordings` are as for placeAllWeights. */
+  load(structure, wordings = []) {
+    Object.assign(this, { structure, wordings, size: null });
+    this.root.style.setProperty(
+      "--rows",
+      Math.max(...structure.columns.map(({ rows }) => rows.length)),
+    );
+    const sizes = structure.columns.map(
+      ({ rows }) => rows.filter((n) => !structure.units[n]?.isBias).length,
+    );
+    this.root.ariaLabel = `Network diagram with ${sizes.length} layers of units`;
+  }
+
+  fit() {
+    const size = [this.root.clientWidth, this.root.clientHeight];
+    if (`${size}` === this.size) return;
+    this.size = `${size}`;
+    this.layout = layOut(this.structure, ...size);
+    this.segments = this.structure.edges.map((ends) => ends.map((unit) => this.layout.nodes[unit]));
+    this.weightBoxes = placeAllWeights(this.layout, this.segments, this.wordings);
+    this.drawnWeights = null;
+  }
+
+  draw(state, palette) {
+    this.fit();
+    const { layout } = this;
+    const thickest = (this.weightBoxes ? 7 : 4.5) * layout.scale;
+    const width = (edge) =>
+      1 + thickest * Math.min(Math.abs(state.weights[edge]) / state.largestWeight, 1);
+    const bands = (edges, thinning = 1) =>
+      ["positive", "negative"].map((sign) => {
+        const own = edges.filter((edge) => state.weights[edge] < 0 === (sign === "negative"));
+        return filled(
+          own.map((edge) => band(...this.segments[edge], width(edge) * thinning)),
+          palette[sign],
+        );
+      });
+
+    const count = this.segments.length;
+    if (`${state.weights}` !== this.drawnWeights) {
+      this.drawnWeights = `${state.weights}`;
+      this.plot(
+        this.backdrop,
+        bands([...this.segments.keys()], clamp(Math.sqrt(60 / count), 0.22, 1)),
+      );
+    }
+    const isDimmed = state.litEdges.length > 0 || state.units.some((unit) => unit.isActive);
+    this.backdrop.style.opacity = (isDimmed ? 0.36 : 0.9) * (count > 60 ? 0.55 : 1);
+
+    this.labels = arrange(this, state);
+    const accent = palette[state.accent];
+    const isFew = state.litEdges.length <= 40;
+    const halos = isFew
+      ? state.litEdges.map((edge) => band(...this.segments[edge], width(edge) + 7))
+      : [];
+    const lit = new Set(state.litEdges);
+    const framed = this.labels.filter(({ edge, isFramed }) => isFramed || lit.has(edge));
+    this.plot(this.front, [
+      filled(halos, accent, 0.16),
+      ...bands(state.litEdges, isFew ? 1 : 0.3),
+      filled(isFew ? this.arrows(state, width) : [], accent),
+      this.discs(state, palette),
+      filled(
+        framed.map((label) => pill(label, 1)),
+        mix(palette.paper, accent, 0.55),
+      ),
+      filled(
+        this.labels.map((label) => pill(label)),
+        palette.paper,
+      ),
+      written(this.texts(state, palette)),
+    ]);
+    this.follow(state);
+  }
+
+  plot(node, traces) {
+    const { width, height } = this.layout;
+    drawPlain(node, traces, {
+      width,
+      height,
+      margin: { l: 0, r: 0, t: 0, b: 0 },
+      xaxis: { visible: false, range: [0, width] },
+      yaxis: { visible: false, range: [height, 0] },
+    });
+  }
+
+  arrows({ litEdges, direction }, width) {
+    if (!direction) return [];
+    const isFan = litEdges.length > 5;
+    return litEdges.flatMap((edge) => {
+      const [from, to] = direction > 0 ? this.segments[edge] : this.segments[edge].toReversed();
+      const size = (isFan ? 4 : 6) * this.layout.scale + width(edge) * 0.55;
+      const last = 1 - (to.width / 2 + size + 4) / distance(from, to);
+      const spot = (isFan ? [0.62, 0.5, 0.72] : [last, 0.6, 0.5, 0.4])
+        .map((share) => ({ ...along(from, to, share), width: 2 * size, height: 2 * size }))
+        .find((candidate) => !this.labels.some((label) => overlap(label, candidate, -2)));
+      return spot ? [arrowhead(spot, from, to, size)] : [];
+    });
+  }
+
+  discs({ units, accent }, palette) {
+    const { nodes, radius } = this.layout;
+    const tint = (unit) =>
+      mix(
+        palette.paper,
+        palette.forward,
+        0.06 + (radius < SMALLEST_WITH_TEXT ? 0.7 : 0.2) * unit.value[2],
+      );
+    const ring = (unit) =>
+      unit.isActive ? palette[accent] : mix(palette.paper, palette.muted, unit.value ? 0.9 : 0.5);
+    return {
+      x: nodes.map((node) => node.x),
+      y: nodes.map((node) => node.y),
+      mode: "markers",
+      marker: {
+        opacity: 1,
+        size: nodes.map((node) => node.width),
+        symbol: this.structure.units.map((unit) => (unit.isBias ? "square" : "circle")),
+        color: units.map((unit, n) =>
+          this.structure.units[n].isBias ? palette.panel : unit.value ? tint(unit) : palette.paper,
+        ),
+        line: { color: units.map(ring), width: units.map((unit) => (unit.isActive ? 4 : 1.5)) },
+      },
+    };
+  }
+
+  texts({ units }, palette) {
+    const { layout } = this;
+    const captions = [...layout.headings, ...layout.gaps];
+    const inside = units.flatMap((unit, n) => {
+      const text = unit.value && insideText(layout, layout.nodes[n], unit.value);
+      return text ? [{ ...layout.nodes[n], ...text, colour: palette.forward }] : [];
+    });
+    return [
+      ...captions.map((caption) => ({
+        ...caption,
+        size: 14 * layout.scale,
+        colour: palette.muted,
+      })),
+      ...inside,
+      ...this.labels.map((label) => ({
+        ...label,
+        size: layout.fontSize,
+        colour: palette[label.colour],
+      })),
+    ];
+  }
+
+  /** Keeps the active unit in sight when a deep network scrolls. */
+  follow({ units }) {
+    const node = this.layout.nodes[units.findIndex((unit) => unit.isActive)];
+    if (node && this.layout.width > this.root.clientWidth)
+      this.root.scrollLeft = node.x - this.root.clientWidth / 2;
+  }
+
+  /** The edge under a pointer event, by its label or its line; null if there is none. */
+  edgeAt(event) {
+    const corner = this.front.getBoundingClientRect();
+    const point = {
+      x: event.clientX - corner.left,
+      y: event.clientY - corner.top,
+      width: 0,
+      height: 0,
+    };
+    const label = this.labels.find((item) => item.edge !== undefined && overlap(item, point));
+    if (label) return label.edge;
+    if (this.layout.nodes.some((node) => distance(node, point) < node.width / 2)) return null;
+    const gaps = this.segments.map((segment) => distanceToSegment(point, ...segment));
+    const nearest = Math.min(...gaps);
+    return nearest < 12 ? gaps.indexOf(nearest) : null;
+  }
+}

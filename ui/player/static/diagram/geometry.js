@@ -1,0 +1,79 @@
+// Shapes in pixels. A box is { x, y, width, height } about its centre.
+
+import { clamp } from "../dom.js";
+
+export function along(from, to, share) {
+  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+}
+
+export function distance(a, b) {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+export function distanceToSegment(point, from, to) {
+  const dot = (point.x - from.x) * (to.x - from.x) + (point.y - from.y) * (to.y - from.y);
+  return distance(point, along(from, to, clamp(dot / distance(from, to) ** 2, 0, 1)));
+}
+
+export function overlap(a, b, gap = 0) {
+  const apart = (centre, size) => Math.abs(a[centre] - b[centre]) >= (a[size] + b[size]) / 2 + gap;
+  return !apart("x", "width") && !apart("y", "height");
+}
+
+/** Edges run left to right, so it is enough to see where one enters and leaves the box's span. */
+export function crosses(box, from, to) {
+  const [left, right] = [box.x - box.width / 2, box.x + box.width / 2];
+  if (right < from.x || left > to.x) return false;
+  const heights = [left, right].map(
+    (x) => along(from, to, clamp((x - from.x) / (to.x - from.x), 0, 1)).y,
+  );
+  return (
+    Math.min(...heights) < box.y + box.height / 2 + 2 &&
+    Math.max(...heights) > box.y - box.height / 2 - 2
+  );
+}
+
+/** Corners given as [along the line, across it], in pixels from a point on it. */
+function oriented(origin, from, to, corners) {
+  const length = distance(from, to);
+  const [dx, dy] = [(to.x - from.x) / length, (to.y - from.y) / length];
+  return corners.map(([a, b]) => [origin.x + a * dx - b * dy, origin.y + a * dy + b * dx]);
+}
+
+export function band(from, to, width) {
+  const [length, half] = [distance(from, to), width / 2];
+  return oriented(from, from, to, [
+    [0, half],
+    [length, half],
+    [length, -half],
+    [0, -half],
+  ]);
+}
+
+export function arrowhead(at, from, to, size) {
+  return oriented(at, from, to, [
+    [size, 0],
+    [-size, size * 0.85],
+    [-size * 0.45, 0],
+    [-size, -size * 0.85],
+  ]);
+}
+
+export function pill({ x, y, width, height }, grow = 0) {
+  const radius = Math.min(height / 2, 7) + grow;
+  const [across, down] = [width / 2 + grow - radius, height / 2 + grow - radius];
+  return [
+    [1, 1],
+    [-1, 1],
+    [-1, -1],
+    [1, -1],
+  ].flatMap(([right, below], corner) =>
+    [0, 1, 2, 3].map((part) => {
+      const angle = ((corner + part / 3) * Math.PI) / 2;
+      return [
+        x + right * across + radius * Math.cos(angle),
+        y + below * down + radius * Math.sin(angle),
+      ];
+    }),
+  );
+}

@@ -1,0 +1,44 @@
+/** Children that are strings become text, never markup. */
+export function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+export function box(className, ...children) {
+  return element("div", { className }, ...children);
+}
+
+export function button(label, onclick, className = "") {
+  return element("button", { type: "button", className, onclick }, label);
+}
+
+export function iconButton(label, path, onclick, className = "") {
+  const node = button("", onclick, `icon ${className}`);
+  setIcon(node, label, path);
+  return node;
+}
+
+export function setIcon(node, label, path) {
+  node.ariaLabel = node.title = label;
+  node.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
+}
+
+export const CLOSE = "M6 6l12 12M18 6L6 18";
+
+export function clamp(value, least, most) {
+  return Math.max(least, Math.min(most, value));
+}
+
+/** Shrinks a box's type until its content fits. Whatever still does not fit scrolls. */
+export function fitType(node, smallest = 0.66) {
+  for (let scale = 1; ; scale -= 0.07) {
+    node.style.setProperty("--fit", scale);
+    const fits =
+      node.scrollHeight <= node.clientHeight + 1 && node.scrollWidth <= node.clientWidth + 1;
+    if (fits || scale <= smallest) {
+      node.tabIndex = fits ? -1 : 0;
+      return;
+    }
+  }
+}

@@ -1,0 +1,52 @@
+// What Streamlit calls, on mounting and again whenever the data or the theme changes.
+
+import { loadAssets } from "./assets.js";
+import { element } from "./dom.js";
+import { storedWork as readStoredWork } from "./memory.js";
+import { Player } from "./player.js";
+
+const players = new WeakMap();
+
+function sender({ setTriggerValue }) {
+  return (name, value = null) => setTriggerValue("action", { name, value });
+}
+
+export async function player(component) {
+  const { parentElement, data } = component;
+  const scene = JSON.parse(data.json);
+  if (!players.has(parentElement)) {
+    const ready = Promise.all([import(`./${scene.scene}/scene.js`), loadAssets(data.assets)]);
+    players.set(
+      parentElement,
+      ready.then(([module]) => new Player(parentElement, module.Scene)),
+    );
+  }
+  const mounted = await players.get(parentElement);
+  mounted.update(scene, sender(component));
+  return () => mounted.leaveIfRemoved();
+}
+
+export function storedWork(component) {
+  sender(component)("restore", readStoredWork(JSON.parse(component.data.json).page));
+}
+
+export function linkBox({ parentElement, data }) {
+  const field = element("input", { readOnly: true, ariaLabel: "Link to this experiment" });
+  const button = element("button", { type: "button" }, "Copy link");
+  const refresh = () => {
+    const query = new URLSearchParams(location.search);
+    for (const key of ["embed", "embed_options"]) query.delete(key);
+    field.value = new URL(`?${query}`, JSON.parse(data.json).url);
+    button.textContent = "Copy link";
+  };
+  button.onclick = () => {
+    field.select();
+    // The clipboard API is missing on a classroom's plain http and inside most frames.
+    button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+  };
+  refresh();
+  window.addEventListener("addresschange", refresh);
+  parentElement.querySelector(".link-box")?.remove();
+  parentElement.append(element("div", { className: "link-box" }, field, button));
+  return () => window.removeEventListener("addresschange", refresh);
+}

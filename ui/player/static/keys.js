@@ -1,0 +1,44 @@
+// A presenter's clicker sends PageDown and PageUp, or the arrow keys.
+
+const COMMANDS = {
+  ArrowRight: "next",
+  PageDown: "next",
+  ArrowLeft: "back",
+  PageUp: "back",
+  " ": "toggle",
+  Home: "first",
+  End: "last",
+  Escape: "escape",
+};
+const FIELDS =
+  "input:not([type=checkbox], .scrubber), textarea, select, canvas, [contenteditable], " +
+  "[role=listbox], [role=menu], [role=slider], [role=grid], [role=radiogroup]";
+
+let reachedByTab = false;
+
+/** After a choice made with the mouse, the keys should drive the player and not that field. */
+export function releaseFocus() {
+  if (!reachedByTab) document.activeElement?.blur();
+}
+
+export function listenForKeys(run, signal) {
+  const options = { signal, capture: true };
+  document.addEventListener("pointerdown", () => (reachedByTab = false), options);
+  document.addEventListener(
+    "keydown",
+    (event) => {
+      if (event.key === "Tab") reachedByTab = true;
+      const command = COMMANDS[event.key];
+      if (!command || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      if (command === "escape") return run(command);
+      if (event.target.closest?.(FIELDS)) return;
+      const control = event.target.closest?.("button, summary, [type=checkbox]");
+      // Someone who tabbed to a button means Space to press it.
+      if (command === "toggle" && control && reachedByTab) return;
+      if (command === "toggle") control?.blur();
+      event.preventDefault();
+      if (!(command === "toggle" && event.repeat)) run(command);
+    },
+    options,
+  );
+}

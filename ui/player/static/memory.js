@@ -1,0 +1,35 @@
+// Keeps the work in the address and in the tab's session storage.
+
+const storageKey = (page) => `backprop-lab/${page}`;
+
+export function storedWork(page) {
+  try {
+    return JSON.parse(sessionStorage.getItem(storageKey(page)));
+  } catch {
+    return null; // a frame on another site may have no storage
+  }
+}
+
+/** Returns false if the work is neither in the address nor stored. */
+export function remember(page, address, step) {
+  const query = new URLSearchParams(address.query);
+  if (step > 1) query.set("step", step);
+  let isStored = true;
+  try {
+    sessionStorage.setItem(storageKey(page), JSON.stringify({ ...address, query: `${query}` }));
+  } catch {
+    isStored = false;
+  }
+  for (const [key, value] of new URLSearchParams(location.search)) {
+    if (key.startsWith("embed")) query.append(key, value);
+  }
+  // Replacing, not pushing, leaves Back to go back a page rather than a step.
+  history.replaceState(history.state, "", `?${query}`);
+  if (window.parent !== window) {
+    // This is the message by which Streamlit has a host, such as Community Cloud, follow suit.
+    const message = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: `?${query}` };
+    window.parent.postMessage(message, "*");
+  }
+  window.dispatchEvent(new Event("addresschange"));
+  return isStored || address.kept === null;
+}

@@ -1,0 +1,165 @@
+// Shows one frame of a scene at a time. Python sends all the frames, so a step waits for nothing.
+//
+// A scene has `root`, `load(data)`, `draw(frame)`, `frameCount`, `phases`, `frameMilliseconds`,
+// `describe(frame)`, and `sameFrame(frame, newData)`, which says where an edit leaves the player.
+
+import { box, CLOSE, clamp, element, iconButton } from "./dom.js";
+import { listenForKeys, releaseFocus } from "./keys.js";
+import { remember, storedWork } from "./memory.js";
+import { readPalette } from "./plot.js";
+import { Transport } from "./transport.js";
+
+// Browsers refuse more than a few address changes a second.
+const ADDRESS_DELAY = 350;
+const NOT_STORED =
+  "This browser cannot keep so large an experiment through a reload. Download it under Share.";
+// Where each page's player stood, for when its visitor comes back from another page.
+const places = new Map();
+
+export class Player {
+  constructor(parent, Scene) {
+    this.frame = 0;
+    this.transport = new Transport(
+      (command) => this.run(command),
+      (frame) => this.jump(frame),
+    );
+    this.scene = new Scene(this);
+    this.message = element("span");
+    const dismiss = iconButton("Dismiss", CLOSE, () => this.dismiss(), "plain");
+    this.banner = box("banner", this.message, dismiss);
+    this.banner.role = "alert";
+    this.root = box("player", this.banner, this.scene.root, this.transport.root);
+    if (this.scene.footer) this.root.append(this.scene.footer);
+    parent.append(this.root);
+
+    this.listeners = new AbortController();
+    const { signal } = this.listeners;
+    listenForKeys((command) => this.root.isConnected && this.run(command), signal);
+    window.addEventListener("resize", () => this.fillWindow(), { signal });
+    window.addEventListener("pagehide", () => this.addressTimer && this.writeAddress(), { signal });
+    this.observer = new ResizeObserver(() => this.resized());
+    this.observer.observe(this.root);
+  }
+
+  update(data, send) {
+    this.send = send;
+    if (this.data && this.data.session !== data.session && storedWork(data.page)) {
+      // The server has restarted, or is another replica: this tab has the only copy of the work.
+      this.data.session = data.session;
+      send("restore", storedWork(data.page));
+      return;
+    }
+    const seek = `${data.session} ${data.seek.id}`;
+    const place = places.get(data.page);
+    let frame = data.seek.frame;
+    if (place?.seek === seek) {
+      frame = this.data ? this.scene.sameFrame(this.frame, data) : place.frame;
+    } else if (this.data) {
+      this.pause();
+      this.scene.escape?.();
+      releaseFocus();
+    }
+    places.set(data.page, { seek, frame });
+    this.data = data;
+    this.path = location.pathname;
+    this.palette = readPalette(this.root);
+    this.say(data.message);
+    this.fillWindow();
+    this.scene.load(data);
+    this.transport.setFrames(this.scene.frameCount, this.scene.phases);
+    this.goTo(frame);
+    this.writeAddress();
+    this.root.dataset.updates = Number(this.root.dataset.updates ?? 0) + 1;
+  }
+
+  say(message) {
+    this.message.textContent = message;
+    this.banner.hidden = !message;
+  }
+
+  dismiss() {
+    this.say("");
+    this.send("dismiss");
+  }
+
+  fillWindow() {
+    const scrolled = this.root.closest('[data-testid="stMain"]')?.scrollTop ?? window.scrollY;
+    const top = this.root.getBoundingClientRect().top + scrolled;
+    this.root.style.setProperty("--height", `${Math.floor(window.innerHeight - top - 10)}px`);
+  }
+
+  resized() {
+    if (!this.data || !this.root.isConnected || this.size === this.measure()) return;
+    this.fillWindow();
+    this.goTo(this.frame);
+  }
+
+  measure() {
+    return `${this.root.clientWidth} ${this.root.clientHeight}`;
+  }
+
+  goTo(frame) {
+    this.frame = clamp(frame, 0, this.scene.frameCount - 1);
+    places.get(this.data.page).frame = this.frame;
+    this.scene.draw(this.frame);
+    this.transport.show(this.frame, this.scene.describe(this.frame));
+    this.size = this.measure();
+    Object.assign(this.root.dataset, {
+      testid: "player",
+      frames: this.scene.frameCount,
+      frame: this.frame,
+    });
+    this.addressTimer ??= setTimeout(() => this.writeAddress(), ADDRESS_DELAY);
+  }
+
+  writeAddress() {
+    clearTimeout(this.addressTimer);
+    this.addressTimer = null;
+    if (!this.root.isConnected || this.path !== location.pathname) return;
+    if (!remember(this.data.page, this.data.address, this.frame + 1)) this.say(NOT_STORED);
+    this.written = performance.now();
+  }
+
+  /** A move that the visitor asked for. */
+  jump(frame) {
+    this.pause();
+    this.scene.escape?.();
+    this.goTo(frame);
+    if (performance.now() - this.written > ADDRESS_DELAY) setTimeout(() => this.writeAddress());
+  }
+
+  run(command) {
+    if (!this.data) return;
+    const last = this.scene.frameCount - 1;
+    const frames = { next: this.frame + 1, back: this.frame - 1, first: 0, last };
+    if (command in frames) this.jump(frames[command]);
+    else if (command === "escape") this.scene.escape?.() && this.goTo(this.frame);
+    else if (this.playing) this.pause();
+    else this.play();
+  }
+
+  play() {
+    this.jump(this.frame === this.scene.frameCount - 1 ? 0 : this.frame + 1);
+    this.playing = setInterval(() => {
+      this.goTo(this.frame + 1);
+      if (this.frame === this.scene.frameCount - 1) this.pause();
+    }, this.scene.frameMilliseconds);
+    this.transport.setPlaying(true);
+  }
+
+  pause() {
+    if (!this.playing) return;
+    clearInterval(this.playing);
+    this.playing = null;
+    this.transport.setPlaying(false);
+  }
+
+  /** Streamlit also calls the clean-up of an update that a newer one has overtaken. */
+  leaveIfRemoved() {
+    if (this.root.isConnected) return;
+    this.pause();
+    this.listeners.abort();
+    this.observer.disconnect();
+    for (const plot of this.root.querySelectorAll(".js-plotly-plot")) Plotly.purge(plot);
+  }
+}

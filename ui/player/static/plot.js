@@ -1,0 +1,78 @@
+// Draws Python's figures with Plotly, in the colours of the stylesheet.
+
+export const FONT = '"Source Sans", system-ui, sans-serif';
+const COLOURS = [
+  "text",
+  "muted",
+  "line",
+  "paper",
+  "panel",
+  "positive",
+  "negative",
+  "forward",
+  "backward",
+];
+const STATIC = { staticPlot: true, displayModeBar: false, showSendToCloud: false };
+
+/** Streamlit's own report of the theme can be stale, but its CSS variables are not. */
+export function readPalette(root) {
+  const style = getComputedStyle(root);
+  const [red, green, blue] = style.color.match(/[\d.]+/g).map(Number);
+  root.dataset.theme = red + green + blue > 384 ? "dark" : "light";
+  return Object.fromEntries(
+    COLOURS.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]),
+  );
+}
+
+/** Colours are #rrggbb. */
+export function mix(base, colour, share) {
+  const channel = (hex, n) => parseInt(hex.slice(1 + 2 * n, 3 + 2 * n), 16);
+  const mixed = [0, 1, 2].map((n) =>
+    Math.round(channel(base, n) * (1 - share) + channel(colour, n) * share),
+  );
+  return `#${mixed.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
+}
+
+function coloured(value, palette) {
+  if (typeof value === "string")
+    return value[0] === "@" ? (palette[value.slice(1)] ?? value) : value;
+  if (Array.isArray(value))
+    return typeof value[0] === "number" ? value : value.map((item) => coloured(item, palette));
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, coloured(item, palette)]),
+  );
+}
+
+export function drawPlain(node, traces, layout, config = STATIC) {
+  const clear = "rgba(0,0,0,0)";
+  const shared = { paper_bgcolor: clear, plot_bgcolor: clear, showlegend: false };
+  Plotly.react(node, traces, { ...shared, ...layout }, config);
+}
+
+/** `patch` gives new values to some of the figure's traces, by name. */
+export function drawChart(node, figure, palette, patch = {}) {
+  const size = parseFloat(getComputedStyle(node).fontSize);
+  const { data, layout } = coloured(figure, palette);
+  const axis = (own) => ({
+    gridcolor: mix(palette.panel, palette.line, 0.55),
+    zerolinecolor: palette.line,
+    nticks: 5,
+    exponentformat: "power",
+    ...own,
+    title: { ...own.title, standoff: 4, font: { size } },
+  });
+  drawPlain(
+    node,
+    data.map((trace) => ({ ...trace, ...patch[trace.name] })),
+    {
+      width: node.clientWidth,
+      height: node.clientHeight,
+      font: { family: FONT, size, color: palette.muted },
+      margin: { l: size * 3.6, r: 8, t: 6, b: size * 2.8 },
+      ...layout,
+      xaxis: axis(layout.xaxis),
+      yaxis: axis(layout.yaxis),
+    },
+  );
+}

@@ -1,0 +1,173 @@
+"""One visitor's work on one page: opened from the address, changed safely, and undone."""
+
+import secrets
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, Generic, cast
+from urllib.parse import parse_qsl
+
+import streamlit as st
+
+from engine.errors import InputError
+from engine.experiment import Experiment, Source
+from engine.files.presets import preset
+from engine.files.reading import from_document
+from engine.files.writing import to_document
+
+from . import player
+from .address import State, View, address_of, read_setting, state_from
+
+UNDO_STEPS = 50
+KEPT_ELSEWHERE = (
+    "That address points to an experiment that is not in the link, and only the browser tab "
+    "that made it has a copy. Ask for its file, and open that under Share."
+)
+Actions = Mapping[str, Callable[[Any], None]]
+
+
+class Session(Generic[View]):
+    """`check` raises InputError for a state that the page cannot show."""
+
+    def __init__(self, page: str, default: State[View], check: Callable[[State[View]], object]):
+        self.page, self.default, self._check = page, default, check
+        self.message = ""
+        self._token = secrets.token_hex(4)
+        self._undo: deque[State[View]] = deque(maxlen=UNDO_STEPS)
+        self._seek = {"id": 0, "frame": 0}
+        self.asks_browser = False
+        self._wanted_copy: str | None = None
+        self._set(default)
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.state.experiment
+
+    @property
+    def view(self) -> View:
+        return self.state.view
+
+    def _set(self, state: State[View]) -> None:
+        self.state, self.address = state, address_of(state)
+
+    def seek(self, frame: int) -> None:
+        self._seek = {"id": self._seek["id"] + 1, "frame": frame}
+
+    def change(self, make: Callable[[], State[View]], failure: str = "Not changed") -> bool:
+        """Moves to a new state, or says why not and leaves everything as it was."""
+        try:
+            state = make()
+            self._check(state)
+        except InputError as error:
+            self.message = f"{failure}: {error}".removesuffix(".") + "."
+            return False
+        if state.experiment is not self.experiment:
+            self._undo.append(self.state)
+        self.message = ""
+        self._set(state)
+        return True
+
+    def edit(self, make: Callable[[Experiment], Experiment]) -> bool:
+        def edited() -> State[View]:
+            experiment = _with_true_source(make(self.experiment), self.state)
+            # Whatever is on screen can be saved and opened again.
+            return replace(self.state, experiment=from_document(to_document(experiment)))
+
+        return self.change(edited)
+
+    def look(self, **settings: Any) -> bool:
+        return self.change(lambda: replace(self.state, view=replace(self.view, **settings)))
+
+    def undo(self) -> None:
+        if self._undo:
+            self.message = ""
+            self._set(self._undo.pop())
+
+    def _open(self, query: Mapping[str, str], kept: str | None = None) -> bool:
+        def opened() -> State[View]:
+            step = read_setting("step", query.get("step", "1"), 1, {"range": (1, 10**9)})
+            state = state_from(query, self.default, kept)
+            self.seek(step - 1)
+            return state
+
+        return self.change(opened, "This link cannot be opened")
+
+    def enter(self, is_new: bool, by_navigation: bool) -> None:
+        query = st.query_params.to_dict()
+        query.pop("embed", None)
+        own = dict(parse_qsl(self.address.query))
+        if not is_new and {**query, "step": ""} in ({"step": ""}, {**own, "step": ""}):
+            return
+        self._wanted_copy = query.get("kept")
+        if self._wanted_copy or (by_navigation and not query) or not self._open(query):
+            # Only the tab knows what it was showing before this connection began.
+            self.asks_browser = is_new
+            if self._wanted_copy and not is_new:
+                self.message = KEPT_ELSEWHERE
+        if is_new:
+            self._undo.clear()
+
+    def restore(self, stored: Mapping[str, str] | None) -> None:
+        message, self.asks_browser = self.message, False
+        query = dict(parse_qsl(stored["query"])) if stored else {}
+        if stored:
+            self._open(query, stored.get("kept"))
+            self._undo.clear()
+        is_missing = self._wanted_copy not in (None, query.get("kept"))
+        self.message = KEPT_ELSEWHERE if is_missing else message or self.message
+        self._wanted_copy = None
+
+    def play(self, scene: Mapping[str, Any], actions: Actions) -> None:
+        """Shows the player, which keeps the address in step and sends back `actions`."""
+        data = {
+            **scene,
+            "page": self.page,
+            "session": self._token,
+            "address": self.address._asdict(),
+            "seek": self._seek,
+            "message": self.message,
+            "canUndo": bool(self._undo),
+        }
+        shared = {
+            "restore": self.restore,
+            "undo": lambda _: self.undo(),
+            "dismiss": lambda _: setattr(self, "message", ""),
+        }
+        player.show(self.page, data, {**shared, **actions})
+
+
+def session_of(
+    page: str, default: State[View], check: Callable[[State[View]], object]
+) -> Session[View]:
+    sessions = st.session_state.setdefault("sessions", {})
+    if page not in sessions:
+        sessions[page] = Session(page, default, check)
+    return cast(Session[View], sessions[page])
+
+
+def open_session(
+    page: str, default: State[View], check: Callable[[State[View]], object]
+) -> Session[View]:
+    """The address is read only on arrival. After that the browser writes it, and it may lag."""
+    is_new = page not in st.session_state.get("sessions", {})
+    session = session_of(page, default, check)
+    last_page = st.session_state.get("page")
+    st.session_state["page"] = page
+    if last_page != page:
+        session.enter(is_new, by_navigation=last_page is not None)
+    if session.asks_browser:
+        player.ask_for_stored_work(page, session.restore)
+        st.stop()
+    return session
+
+
+def _with_true_source(edited: Experiment, state: State[Any]) -> Experiment:
+    """A source's figures hold only for the source's own numbers."""
+
+    def numbers(of: Experiment) -> dict[str, Any]:
+        return to_document(replace(of, source=Source(), title="", digits=4, history=()))
+
+    for original in (preset(state.preset) if state.preset else state.experiment, state.experiment):
+        if numbers(edited) == numbers(original):
+            return replace(edited, source=original.source)
+    return replace(edited, source=Source(edited.source.credit))

@@ -1,0 +1,75 @@
+"""Taking work away and bringing it back: the link, and experiment files."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from engine import limits
+from engine.files.presets import preset
+from engine.files.reading import from_text
+from engine.files.writing import to_text
+
+from . import controls, player
+from .address import State
+from .session import Session
+
+OWN_WORK = ""
+
+
+def file_stem(title: str) -> str:
+    words = re.findall(r"\w+", re.sub("['’]", "", title.lower()))
+    return "-".join(words)[:60] or "experiment"
+
+
+def preset_choice(
+    session: Session[Any],
+    label: str,
+    names: Mapping[str, str],
+    state_of: Callable[[str], State[Any]],
+) -> None:
+    """An edited preset is listed apart from the original, so choosing the original resets it."""
+    name, options = session.state.preset or OWN_WORK, dict(names)
+    if name not in names or "x=" in session.address.query:
+        title = session.experiment.title or "Your experiment"
+        name, options[OWN_WORK] = OWN_WORK, f"{title}, edited" if name in names else title
+
+    def choose(chosen: str) -> None:
+        if chosen != OWN_WORK and session.change(lambda: state_of(chosen)):
+            session.seek(0)
+
+    controls.choice(label, f"{session.page}-preset", name, options, choose, width=280)
+
+
+def share(session: Session[Any]) -> None:
+    if session.address.kept is None:
+        player.link_box()
+    else:
+        st.info(
+            f"This experiment is too large for a link of {limits.LINK_CHARACTERS:,} characters. "
+            "It survives a reload in this tab; to keep or share it, download the file."
+        )
+    experiment = session.experiment
+    st.download_button(
+        "Download experiment",
+        to_text(experiment),
+        f"{file_stem(experiment.title)}.json",
+        "application/json",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+    def opened() -> None:
+        file = st.session_state["upload"]
+        if file and session.change(
+            lambda: State(from_text(file.getvalue()), type(session.view)()),
+            f"{file.name} cannot be opened",
+        ):
+            session.seek(0)
+
+    st.file_uploader("Open an experiment file", key="upload", on_change=opened)
+
+
+def preset_titles(names: tuple[str, ...]) -> dict[str, str]:
+    return {name: preset(name).title for name in names}

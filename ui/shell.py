@@ -1,0 +1,40 @@
+"""What every page shares: the navigation bar, the logo and the page's margins."""
+
+from pathlib import Path
+
+import streamlit as st
+
+FOLDER = Path(__file__).resolve().parent
+# A page's file is named after its address.
+PAGES = {"step": "Step through"}
+FRONT_PAGE = "step"
+_STYLE = f"<style>{(FOLDER / 'shell.css').read_text(encoding='utf-8')}</style>"
+_LOGO = (FOLDER / "logo.svg").read_text(encoding="utf-8")
+
+
+def page_file(name: str) -> Path:
+    return FOLDER.parent / "pages" / f"{name}.py"
+
+
+def _navigation() -> st.Page:
+    pages = [
+        st.Page(page_file(name), title=title, default=name == FRONT_PAGE)
+        for name, title in PAGES.items()
+    ]
+    st.session_state["navigated"] = True
+    return st.navigation(pages, position="top")
+
+
+def navigate() -> None:
+    _navigation().run()
+
+
+def begin(name: str) -> None:
+    """The first call of every page."""
+    if "navigated" not in st.session_state:
+        # On a cold server a deep link skips app.py, until st.navigation has run once.
+        _navigation()
+        st.rerun()
+    st.set_page_config(f"{PAGES[name]} · Backprop Lab", _LOGO, layout="wide")
+    st.logo(_LOGO, size="large")
+    st.html(_STYLE)

@@ -1,0 +1,1 @@
+"""The front page: one update, step by step."""

@@ -1,0 +1,99 @@
+"""The front page's controls."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from engine import editing
+from engine.experiment import Experiment
+from engine.explain.notation import NOTATIONS
+from engine.explain.working import Working
+from engine.files.presets import WORKED_EXAMPLES, preset
+
+from .. import controls, editors, sharing, tables
+from ..address import State
+from ..session import Session
+from .view import WalkView
+
+ALL_EXAMPLES = -1
+# Further inputs and targets are under Data.
+MOST_INPUT_FIELDS, MOST_TARGET_FIELDS = 3, 2
+
+
+def toolbar(session: Session[WalkView], working: Working) -> None:
+    def state_of(name: str) -> State[WalkView]:
+        return State(preset(name), replace(session.view, focus=0), name)
+
+    with controls.row("toolbar", gap="xsmall"):
+        sharing.preset_choice(session, "Preset", sharing.preset_titles(WORKED_EXAMPLES), state_of)
+        if len(session.experiment.inputs) > 1:
+            _example_choice(session)
+        _example_fields(session, working)
+        with controls.row("drawers", horizontal_alignment="right", gap="xsmall"):
+            controls.drawer("Network", lambda: editors.network(session))
+            controls.drawer("Weights", lambda: _weights(session))
+            controls.drawer("Data", lambda: tables.examples(session))
+            controls.drawer("Learning", lambda: editors.learning(session))
+            controls.drawer("View", lambda: _view(session))
+            controls.drawer("Share", lambda: sharing.share(session))
+
+
+def _example_choice(session: Session[WalkView]) -> None:
+    experiment = session.experiment
+    count = len(experiment.inputs)
+    options = {ALL_EXAMPLES: "All, summed"} | {n: f"{n + 1} of {count}" for n in range(count)}
+
+    def choose(row: int) -> None:
+        session.edit(lambda old: replace(old, example=None if row == ALL_EXAMPLES else row))
+
+    chosen = ALL_EXAMPLES if experiment.example is None else experiment.example
+    controls.choice("Example", "example", chosen, options, choose, width=134)
+
+
+def _example_fields(session: Session[WalkView], working: Working) -> None:
+    network, row = working.network, working.row
+
+    def with_cell(table: str, column: int, old: Experiment, value: float) -> Experiment:
+        data = {"inputs": old.inputs.copy(), "targets": old.targets.copy()}
+        data[table][row, column] = value
+        return editing.with_data(old, **data)
+
+    for table, word, units in (
+        ("inputs", "Input", network.units(0)[:MOST_INPUT_FIELDS]),
+        ("targets", "Target", network.units(network.depth)[:MOST_TARGET_FIELDS]),
+    ):
+        for unit in units:
+            label = f"{word} {working.names.unit(unit)}"
+            value = getattr(session.experiment, table)[row, unit.place]
+            make = partial(with_cell, table, unit.place)
+            editors.number(session, label, f"{table}-{unit.place}", value, make, width=64)
+
+
+def _weights(session: Session[WalkView]) -> None:
+    editors.random_weights(session)
+    tables.weights(session)
+
+
+def _view(session: Session[WalkView]) -> None:
+    view, experiment = session.view, session.experiment
+    labels = {name: notation.label for name, notation in NOTATIONS.items()}
+    controls.segments(
+        "Notation", "notation", view.notation, labels, lambda n: session.look(notation=n)
+    )
+    st.caption("Mori’s δ is the negative of Koehn’s. The weight changes are the same.")
+    controls.switch("Matrix view", "matrices", view.matrices, lambda on: session.look(matrices=on))
+    has_figures = bool(experiment.source.carried)
+    controls.switch(
+        "Follow the slides’ rounded figures",
+        "follow",
+        view.follow and has_figures,
+        lambda on: session.look(follow=on),
+        disabled=not has_figures,
+        help=None if has_figures else "For a published example with its own numbers, like Koehn’s.",
+    )
+
+    def set_digits(digits: int) -> None:
+        session.edit(lambda old: replace(old, digits=digits))
+
+    controls.whole_number("Digits shown", "digits", experiment.digits, set_digits, range(2, 11))
