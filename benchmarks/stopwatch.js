@@ -25,15 +25,17 @@ new MutationObserver(() => {
   const { started } = stopwatch;
   stopwatch.started = null;
   afterPaint(() => {
-    stopwatch.firstPaint ??= performance.now();
+    if (stopwatch.firstPaint === null) {
+      stopwatch.firstPaint = performance.now();
+      watchForBlanks();
+    }
     if (started !== null) stopwatch.times.push(performance.now() - started);
   });
 }).observe(document, { subtree: true, attributeFilter: ["data-frame", "data-updates"] });
 
 function watchForBlanks() {
-  if (stopwatch.firstPaint && !document.querySelector(".player .front .point")) {
+  if (!document.querySelector(".player .front .point")) {
     stopwatch.blankFrames += 1;
   }
   requestAnimationFrame(watchForBlanks);
 }
-watchForBlanks();

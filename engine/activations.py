@@ -53,7 +53,8 @@ class Tanh(Activation):
         return outputs
 
     def slope(self, sums: Array, outputs: Array) -> Array:
-        return 1 - outputs * outputs
+        slopes: Array = 1 - outputs * outputs
+        return slopes
 
 
 class Relu(Activation):
@@ -75,7 +76,8 @@ class LeakyRelu(Activation):
         return outputs
 
     def slope(self, sums: Array, outputs: Array) -> Array:
-        return np.maximum((sums > 0).astype(sums.dtype), self.LEAK)
+        slopes: Array = np.maximum((sums > 0).astype(sums.dtype), self.LEAK)
+        return slopes
 
 
 class Identity(Activation):

@@ -7,7 +7,7 @@ from ui.walk.actions import actions, inspected_edge
 from ui.walk.toolbar import toolbar
 from ui.walk.view import DEFAULT, sheet_of
 
-shell.begin("step")
+shell.begin("step", scene="walk")
 session = open_session("step", DEFAULT, check=sheet_of)
 sheet = sheet_of(session.state)
 toolbar(session, sheet.working)

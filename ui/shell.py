@@ -4,6 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from . import player
+
 FOLDER = Path(__file__).resolve().parent
 # A page's file is named after its address.
 PAGES = {"step": "Step through"}
@@ -29,8 +31,8 @@ def navigate() -> None:
     _navigation().run()
 
 
-def begin(name: str) -> None:
-    """The first call of every page."""
+def begin(name: str, scene: str) -> None:
+    """The first call of every page. `scene` is the folder of the player that draws it."""
     if "navigated" not in st.session_state:
         # On a cold server a deep link skips app.py, until st.navigation has run once.
         _navigation()
@@ -38,3 +40,5 @@ def begin(name: str) -> None:
     st.set_page_config(f"{PAGES[name]} · Backprop Lab", _LOGO, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(_STYLE)
+    with st.container(key="preload"):
+        player.preload(scene)

@@ -69,9 +69,9 @@ class ActivationPlots:
             y = activation.forward(x)
         traces = [
             charts.line("curve", "muted", x, y),
-            charts.line("tangent", "backward"),
-            charts.dots("before", "forward", symbol="circle-open", line={"width": 2}),
-            charts.dots("point", "forward"),
+            charts.live(charts.line("tangent", "backward")),
+            charts.live(charts.dots("before", "forward", symbol="circle-open")),
+            charts.live(charts.dots("point", "forward")),
         ]
         letter = working.notation.value_letter(unit.layer, working.network.depth)
         return charts.figure(

@@ -44,6 +44,11 @@ def dots(name: str, colour: str, x: ArrayLike = (), y: ArrayLike = (), **look: A
     }
 
 
+def live(trace: Json) -> Json:
+    """Marks a trace that frames will move."""
+    return {**trace, "live": True}
+
+
 def points(x: ArrayLike, y: ArrayLike) -> Json:
     """New positions for one of a figure's traces."""
     return {"x": numbers(x), "y": numbers(y)}

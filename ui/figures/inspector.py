@@ -98,8 +98,9 @@ def _sweep(sheet: Sheet, diagram: Diagram, edge: Edge, gradient: float) -> tuple
     here, height = float(weights[position]), float(working.update.trace.error)
     traces = [
         charts.line("curve", "muted", values, error),
-        charts.line("tangent", "backward") | charts.tangent(here, height, gradient, reach / 3),
-        charts.dots("point", "backward", [here], [height]),
+        charts.live(charts.line("tangent", "backward"))
+        | charts.tangent(here, height, gradient, reach / 3),
+        charts.live(charts.dots("point", "backward", [here], [height])),
     ]
     heights = charts.padded(min(error.min(), height), max(error.max(), height))
     figure = charts.figure(

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Callable, Mapping
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -22,25 +21,27 @@ export default async function (component) {
 _component = st.components.v2.component("player", js=_LOADER, isolate_styles=False)
 
 
-def plotly_folder() -> Path:
-    spec = find_spec("plotly")
-    assert spec is not None
-    return Path(str(spec.origin)).parent / "package_data"
-
-
-def _served(name: str, folder: Path, files: list[Path]) -> str:
-    """Has Streamlit serve a folder, at an address that changes whenever the files do."""
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).hexdigest()
-    return f"component/{declare_component(f'{name}-{digest[:10]}', path=folder).name}"
-
-
 @st.cache_resource(show_spinner=False)
 def _assets() -> dict[str, str]:
-    plotly = plotly_folder()
-    return {
-        "player": _served("player", STATIC, [*STATIC.rglob("*.js"), *STATIC.rglob("*.css")]),
-        "plotly": _served("plotly", plotly, [plotly / "plotly.min.js"]),
-    }
+    """Addresses relative to the page, so that they hold under any path prefix."""
+    files = sorted([*STATIC.rglob("*.js"), *STATIC.rglob("*.css")])
+    version = hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:10]
+    # This is only a way to have Streamlit serve the folder, at an address that changes with it.
+    folder = declare_component(version, path=STATIC)
+    # Streamlit's own plotly.js: browsers cache it for good, and serving it costs no compression.
+    [plotly] = (Path(st.__file__).parent / "static/static/js").glob("PlotlyChart.*.js")
+    return {"player": f"component/{folder.name}", "plotly": f"static/js/{plotly.name}"}
+
+
+def preload(scene: str) -> None:
+    """Starts loading Plotly and the scene while Streamlit is still fetching its own widgets."""
+    assets = _assets()
+    files = [
+        assets["plotly"],
+        *(f"{assets['player']}/{n}.js" for n in ("entries", f"{scene}/scene")),
+    ]
+    script = f"for (const file of {json.dumps(files)}) import(new URL(file, document.baseURI));"
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def _mount(

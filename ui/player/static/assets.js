@@ -12,7 +12,7 @@ function load(tag, properties) {
 
 export function loadAssets(assets) {
   loading ??= Promise.all([
-    load("script", { src: `${assets.plotly}/plotly.min.js` }),
+    import(new URL(assets.plotly, document.baseURI)), // sets window.Plotly
     load("link", { rel: "stylesheet", href: `${assets.player}/player.css` }),
     // Labels are placed by their measured width, so their fonts have to be here first.
     ...['16px "Source Sans"', "16px KaTeX_Main", "italic 16px KaTeX_Math"].map((font) =>

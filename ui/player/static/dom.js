@@ -32,13 +32,18 @@ export function clamp(value, least, most) {
 
 /** Shrinks a box's type until its content fits. Whatever still does not fit scrolls. */
 export function fitType(node, smallest = 0.66) {
-  for (let scale = 1; ; scale -= 0.07) {
+  for (let scale = 1; ; ) {
     node.style.setProperty("--fit", scale);
-    const fits =
-      node.scrollHeight <= node.clientHeight + 1 && node.scrollWidth <= node.clientWidth + 1;
+    const excess = Math.max(
+      node.scrollHeight / (node.clientHeight + 1),
+      node.scrollWidth / (node.clientWidth + 1),
+    );
+    const fits = excess <= 1;
     if (fits || scale <= smallest) {
       node.tabIndex = fits ? -1 : 0;
       return;
     }
+    // Smaller type also wraps less, so the height falls faster than the size.
+    scale = Math.max(scale / Math.sqrt(excess) - 0.03, smallest);
   }
 }

@@ -68,6 +68,7 @@ export class Player {
     this.scene.load(data);
     this.transport.setFrames(this.scene.frameCount, this.scene.phases);
     this.goTo(frame);
+    this.size = this.measure();
     this.writeAddress();
     this.root.dataset.updates = Number(this.root.dataset.updates ?? 0) + 1;
   }
@@ -90,6 +91,7 @@ export class Player {
 
   resized() {
     if (!this.data || !this.root.isConnected || this.size === this.measure()) return;
+    this.size = this.measure();
     this.fillWindow();
     this.goTo(this.frame);
   }
@@ -101,9 +103,8 @@ export class Player {
   goTo(frame) {
     this.frame = clamp(frame, 0, this.scene.frameCount - 1);
     places.get(this.data.page).frame = this.frame;
-    this.scene.draw(this.frame);
     this.transport.show(this.frame, this.scene.describe(this.frame));
-    this.size = this.measure();
+    this.scene.draw(this.frame);
     Object.assign(this.root.dataset, {
       testid: "player",
       frames: this.scene.frameCount,

@@ -1,4 +1,4 @@
-// Draws Python's figures with Plotly, in the colours of the stylesheet.
+// Plotly, in the colours of the stylesheet.
 
 export const FONT = '"Source Sans", system-ui, sans-serif';
 const COLOURS = [
@@ -33,7 +33,7 @@ export function mix(base, colour, share) {
   return `#${mixed.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
 }
 
-function coloured(value, palette) {
+export function coloured(value, palette) {
   if (typeof value === "string")
     return value[0] === "@" ? (palette[value.slice(1)] ?? value) : value;
   if (Array.isArray(value))
@@ -47,32 +47,5 @@ function coloured(value, palette) {
 export function drawPlain(node, traces, layout, config = STATIC) {
   const clear = "rgba(0,0,0,0)";
   const shared = { paper_bgcolor: clear, plot_bgcolor: clear, showlegend: false };
-  Plotly.react(node, traces, { ...shared, ...layout }, config);
-}
-
-/** `patch` gives new values to some of the figure's traces, by name. */
-export function drawChart(node, figure, palette, patch = {}) {
-  const size = parseFloat(getComputedStyle(node).fontSize);
-  const { data, layout } = coloured(figure, palette);
-  const axis = (own) => ({
-    gridcolor: mix(palette.panel, palette.line, 0.55),
-    zerolinecolor: palette.line,
-    nticks: 5,
-    exponentformat: "power",
-    ...own,
-    title: { ...own.title, standoff: 4, font: { size } },
-  });
-  drawPlain(
-    node,
-    data.map((trace) => ({ ...trace, ...patch[trace.name] })),
-    {
-      width: node.clientWidth,
-      height: node.clientHeight,
-      font: { family: FONT, size, color: palette.muted },
-      margin: { l: size * 3.6, r: 8, t: 6, b: size * 2.8 },
-      ...layout,
-      xaxis: axis(layout.xaxis),
-      yaxis: axis(layout.yaxis),
-    },
-  );
+  return Plotly.react(node, traces, { ...shared, ...layout }, config);
 }

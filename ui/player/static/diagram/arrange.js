@@ -4,11 +4,10 @@ import { Labels, textWidth } from "./labels.js";
 
 const MOST_EDGES_ALL_LABELLED = 26;
 const MOST_LABELS_ON_A_FAN = 5;
-export const SMALLEST_WITH_TEXT = 17;
 
 /** The text inside a unit: the fullest form that fits at a readable size, if any does. */
 export function insideText(layout, node, value) {
-  if (layout.radius < SMALLEST_WITH_TEXT && node.width >= 2 * layout.radius) return null;
+  if (layout.isDots) return null;
   for (const text of value.slice(layout.isRoomy ? 0 : 1, 2)) {
     for (let size = layout.fontSize + 1; size >= 14; size -= 1) {
       if (textWidth(text, size) <= node.width - 8 && size < node.height - 2) return { text, size };
@@ -43,9 +42,7 @@ export function placeAllWeights(layout, segments, wordings) {
 export function arrange({ layout, structure, segments, weightBoxes }, state) {
   const labels = new Labels(layout);
   // In a crowded picture the active unit's label may cover a dot that has no part in the step.
-  const idleDots = layout.nodes.filter(
-    (_, n) => layout.radius < SMALLEST_WITH_TEXT && !state.units[n].side,
-  );
+  const idleDots = layout.nodes.filter((_, n) => layout.isDots && !state.units[n].side);
   const placed = [];
   const add = (box, text, colour, more) => box && placed.push({ ...box, text, colour, ...more });
   const addWeight = (edge, place) => {
@@ -91,7 +88,11 @@ export function arrange({ layout, structure, segments, weightBoxes }, state) {
         ? `: ${unit.value[unit.isActive ? 0 : 1]}`
         : "";
     const side = layer === 0 ? "left" : layer === outputLayer ? "right" : unit.side;
-    const texts = [unit.detail && `${name}: ${unit.detail}`, name + value, name].filter(Boolean);
+    const texts = [
+      unit.detail && `${name}: ${unit.detail}`,
+      !unit.detail && name + value,
+      name,
+    ].filter(Boolean);
     const sides = unit.isActive ? [side, "above", "below"] : [side];
     texts.some((text) =>
       tag(text, text.includes("δ") ? "backward" : unit.side ? "text" : "muted", sides),

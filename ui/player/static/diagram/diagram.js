@@ -1,5 +1,5 @@
-// The network, drawn by Plotly. All edges of one colour are one filled trace, because a trace
-// for each edge is a hundred times slower.
+// The network, drawn by Plotly. All edges of one colour are one shape, because each trace or
+// shape costs Plotly about the same however much is in it.
 //
 // A state has `weights`, `largestWeight`, `edgeTexts(edge)`, `litEdges`, `labelledEdges`,
 // `direction` (1, −1 or 0), `accent`, `error`, and `units`: each { value, remark, delta, target, detail,
@@ -7,14 +7,15 @@
 
 import { box, clamp } from "../dom.js";
 import { drawPlain, FONT, mix } from "../plot.js";
-import { arrange, insideText, placeAllWeights, SMALLEST_WITH_TEXT } from "./arrange.js";
+import { arrange, insideText, placeAllWeights } from "./arrange.js";
 import { along, arrowhead, band, distance, distanceToSegment, overlap, pill } from "./geometry.js";
 import { layOut } from "./layout.js";
 
 function filled(polygons, colour, opacity = 1) {
-  const points = polygons.flatMap((polygon) => [...polygon, [null, null]]);
-  const [x, y] = [0, 1].map((axis) => points.map((point) => point[axis]));
-  return { x, y, mode: "none", fill: "toself", fillcolor: colour, opacity };
+  const corner = (point) => point.map((value) => value.toFixed(1));
+  const path = polygons.map((polygon) => `M${polygon.map(corner).join("L")}Z`).join("");
+  const look = { fillcolor: colour, fillrule: "nonzero", opacity, line: { width: 0 } };
+  return { type: "path", path, layer: "below", ...look };
 }
 
 function written(items) {
@@ -27,8 +28,8 @@ export class Diagram {
   constructor() {
     // The edges at rest are a picture of their own, so a step costs the same however many there are.
     this.backdrop = box("backdrop");
-    this.front = box("front");
-    this.root = box("diagram", this.backdrop, this.front);
+    [this.front, this.spare] = [{ node: box("front") }, { node: box("front") }];
+    this.root = box("diagram", this.backdrop, this.front.node);
     this.root.role = "img";
   }
 
@@ -49,6 +50,7 @@ export class Diagram {
     const size = [this.root.clientWidth, this.root.clientHeight];
     if (`${size}` === this.size) return;
     this.size = `${size}`;
+    this.room = size[0];
     this.layout = layOut(this.structure, ...size);
     this.segments = this.structure.edges.map((ends) => ends.map((unit) => this.layout.nodes[unit]));
     this.weightBoxes = placeAllWeights(this.layout, this.segments, this.wordings);
@@ -57,89 +59,98 @@ export class Diagram {
 
   draw(state, palette) {
     this.fit();
-    const { layout } = this;
-    const thickest = (this.weightBoxes ? 7 : 4.5) * layout.scale;
-    const width = (edge) =>
-      1 + thickest * Math.min(Math.abs(state.weights[edge]) / state.largestWeight, 1);
-    const bands = (edges, thinning = 1) =>
-      ["positive", "negative"].map((sign) => {
-        const own = edges.filter((edge) => state.weights[edge] < 0 === (sign === "negative"));
-        return filled(
-          own.map((edge) => band(...this.segments[edge], width(edge) * thinning)),
-          palette[sign],
-        );
-      });
-
     const count = this.segments.length;
     if (`${state.weights}` !== this.drawnWeights) {
       this.drawnWeights = `${state.weights}`;
-      this.plot(
-        this.backdrop,
-        bands([...this.segments.keys()], clamp(Math.sqrt(60 / count), 0.22, 1)),
-      );
+      const thinning = clamp(Math.sqrt(60 / count), 0.22, 1);
+      this.plot(this.backdrop, this.bands([...this.segments.keys()], state, palette, thinning));
     }
     const isDimmed = state.litEdges.length > 0 || state.units.some((unit) => unit.isActive);
     this.backdrop.style.opacity = (isDimmed ? 0.36 : 0.9) * (count > 60 ? 0.55 : 1);
 
-    this.labels = arrange(this, state);
-    const accent = palette[state.accent];
-    const isFew = state.litEdges.length <= 40;
-    const halos = isFew
-      ? state.litEdges.map((edge) => band(...this.segments[edge], width(edge) + 7))
-      : [];
-    const lit = new Set(state.litEdges);
-    const framed = this.labels.filter(({ edge, isFramed }) => isFramed || lit.has(edge));
-    this.plot(this.front, [
-      filled(halos, accent, 0.16),
-      ...bands(state.litEdges, isFew ? 1 : 0.3),
-      filled(isFew ? this.arrows(state, width) : [], accent),
-      this.discs(state, palette),
-      filled(
-        framed.map((label) => pill(label, 1)),
-        mix(palette.paper, accent, 0.55),
-      ),
-      filled(
-        this.labels.map((label) => pill(label)),
-        palette.paper,
-      ),
-      written(this.texts(state, palette)),
-    ]);
+    if (this.spare.state === state && this.spare.layout === this.layout) {
+      this.front.node.replaceWith(this.spare.node);
+      [this.front, this.spare] = [this.spare, this.front];
+    } else {
+      this.render(this.front, state, palette);
+    }
     this.follow(state);
   }
 
-  plot(node, traces) {
+  /** Draws a state out of sight, so that showing it later takes no time. */
+  prepare(state, palette) {
+    this.render(this.spare, state, palette);
+  }
+
+  render(sheet, state, palette) {
+    const labels = arrange(this, state);
+    Object.assign(sheet, { state, labels, layout: this.layout });
+    const accent = palette[state.accent];
+    const lit = new Set(state.litEdges);
+    const isFew = lit.size <= 40;
+    const marked = isFew ? state.litEdges : [];
+    const halos = marked.map((edge) => band(...this.segments[edge], this.width(edge, state) + 7));
+    const frames = labels
+      .filter(({ edge, isFramed }) => isFramed || lit.has(edge))
+      .map((label) => pill(label, 1));
+    const pills = labels.map((label) => pill(label));
+    const shapes = [
+      filled(halos, accent, 0.16),
+      ...this.bands(state.litEdges, state, palette, isFew ? 1 : 0.3),
+      filled(this.arrows(marked, state, labels), accent),
+      filled(frames, mix(palette.paper, accent, 0.55)),
+      filled(pills, palette.paper),
+    ];
+    this.plot(sheet.node, shapes, [
+      this.discs(state, labels, palette),
+      written(this.texts(state, labels, palette)),
+    ]);
+  }
+
+  width(edge, { weights, largestWeight }) {
+    const thickest = (this.weightBoxes ? 7 : 4.5) * this.layout.scale;
+    return 1 + thickest * Math.min(Math.abs(weights[edge]) / largestWeight, 1);
+  }
+
+  bands(edges, state, palette, thinning) {
+    const shape = (edge) => band(...this.segments[edge], this.width(edge, state) * thinning);
+    return [
+      filled(edges.filter((edge) => state.weights[edge] >= 0).map(shape), palette.positive),
+      filled(edges.filter((edge) => state.weights[edge] < 0).map(shape), palette.negative),
+    ];
+  }
+
+  plot(node, shapes, traces = []) {
     const { width, height } = this.layout;
     drawPlain(node, traces, {
       width,
       height,
+      shapes: shapes.filter((shape) => shape.path),
       margin: { l: 0, r: 0, t: 0, b: 0 },
       xaxis: { visible: false, range: [0, width] },
       yaxis: { visible: false, range: [height, 0] },
     });
   }
 
-  arrows({ litEdges, direction }, width) {
+  arrows(litEdges, state, labels) {
+    const { direction } = state;
     if (!direction) return [];
     const isFan = litEdges.length > 5;
     return litEdges.flatMap((edge) => {
       const [from, to] = direction > 0 ? this.segments[edge] : this.segments[edge].toReversed();
-      const size = (isFan ? 4 : 6) * this.layout.scale + width(edge) * 0.55;
+      const size = (isFan ? 4 : 6) * this.layout.scale + this.width(edge, state) * 0.55;
       const last = 1 - (to.width / 2 + size + 4) / distance(from, to);
       const spot = (isFan ? [0.62, 0.5, 0.72] : [last, 0.6, 0.5, 0.4])
         .map((share) => ({ ...along(from, to, share), width: 2 * size, height: 2 * size }))
-        .find((candidate) => !this.labels.some((label) => overlap(label, candidate, -2)));
+        .find((candidate) => !labels.some((label) => overlap(label, candidate, -2)));
       return spot ? [arrowhead(spot, from, to, size)] : [];
     });
   }
 
-  discs({ units, accent }, palette) {
-    const { nodes, radius } = this.layout;
+  discs({ units, accent }, labels, palette) {
+    const { nodes, isDots } = this.layout;
     const tint = (unit) =>
-      mix(
-        palette.paper,
-        palette.forward,
-        0.06 + (radius < SMALLEST_WITH_TEXT ? 0.7 : 0.2) * unit.value[2],
-      );
+      mix(palette.paper, palette.forward, 0.06 + (isDots ? 0.7 : 0.2) * unit.value[2]);
     const ring = (unit) =>
       unit.isActive ? palette[accent] : mix(palette.paper, palette.muted, unit.value ? 0.9 : 0.5);
     return {
@@ -147,7 +158,7 @@ export class Diagram {
       y: nodes.map((node) => node.y),
       mode: "markers",
       marker: {
-        opacity: 1,
+        opacity: nodes.map((node) => (labels.some((label) => overlap(label, node, -2)) ? 0 : 1)),
         size: nodes.map((node) => node.width),
         symbol: this.structure.units.map((unit) => (unit.isBias ? "square" : "circle")),
         color: units.map((unit, n) =>
@@ -158,7 +169,7 @@ export class Diagram {
     };
   }
 
-  texts({ units }, palette) {
+  texts({ units }, labels, palette) {
     const { layout } = this;
     const captions = [...layout.headings, ...layout.gaps];
     const inside = units.flatMap((unit, n) => {
@@ -172,7 +183,7 @@ export class Diagram {
         colour: palette.muted,
       })),
       ...inside,
-      ...this.labels.map((label) => ({
+      ...labels.map((label) => ({
         ...label,
         size: layout.fontSize,
         colour: palette[label.colour],
@@ -183,20 +194,19 @@ export class Diagram {
   /** Keeps the active unit in sight when a deep network scrolls. */
   follow({ units }) {
     const node = this.layout.nodes[units.findIndex((unit) => unit.isActive)];
-    if (node && this.layout.width > this.root.clientWidth)
-      this.root.scrollLeft = node.x - this.root.clientWidth / 2;
+    if (node && this.layout.width > this.room) this.root.scrollLeft = node.x - this.room / 2;
   }
 
   /** The edge under a pointer event, by its label or its line; null if there is none. */
   edgeAt(event) {
-    const corner = this.front.getBoundingClientRect();
+    const corner = this.front.node.getBoundingClientRect();
     const point = {
       x: event.clientX - corner.left,
       y: event.clientY - corner.top,
       width: 0,
       height: 0,
     };
-    const label = this.labels.find((item) => item.edge !== undefined && overlap(item, point));
+    const label = this.front.labels.find((item) => item.edge !== undefined && overlap(item, point));
     if (label) return label.edge;
     if (this.layout.nodes.some((node) => distance(node, point) < node.width / 2)) return null;
     const gaps = this.segments.map((segment) => distanceToSegment(point, ...segment));

@@ -30,7 +30,10 @@ export function layOut(structure, availableWidth, height) {
   const largest = isRoomy
     ? Math.min(34 * scale, tightestPitch / 2 - 19 * scale)
     : tightestPitch * 0.43;
-  const radius = Math.min(largest, gap * 0.2, 34 * scale);
+  const fitting = Math.min(largest, gap * 0.2, 34 * scale);
+  // A unit too small to hold its value shrinks to a dot, which leaves more room for labels.
+  const isDots = fitting < 17;
+  const radius = isDots ? Math.min(fitting, 9) : fitting;
 
   const nodes = new Array(units.length);
   const gaps = [];
@@ -50,5 +53,5 @@ export function layOut(structure, availableWidth, height) {
     text: activation ? (gap > 170 * scale ? `${title} · ${activation}` : activation) : title,
   }));
   const fontSize = Math.round((isRoomy && !isNarrow ? 17 : 14) * scale);
-  return { width, height, scale, isRoomy, radius, fontSize, nodes, gaps, headings };
+  return { width, height, scale, isRoomy, isDots, radius, fontSize, nodes, gaps, headings };
 }

@@ -1,12 +1,14 @@
 // The front page: the diagram, and beside it the step in words, symbols and numbers.
 
+import { Chart } from "../chart.js";
 import { Diagram } from "../diagram/diagram.js";
 import { box, button, element, fitType } from "../dom.js";
-import { drawChart } from "../plot.js";
 import { Examples } from "./examples.js";
 import { States } from "./states.js";
 import { WeightEditor } from "./weight.js";
 
+// Long enough for the current frame to be painted first.
+const PREPARE_DELAY = 40;
 const OUTLINE = [
   ["Forward", "weighted sums and activations give the output", "forward"],
   ["Error", "how far that is from the target", "backward"],
@@ -20,14 +22,16 @@ export class Scene {
   constructor(player) {
     this.player = player;
     this.diagram = new Diagram();
+    this.chart = new Chart();
     this.editor = new WeightEditor(player, this.diagram, () => this.draw(player.frame));
     this.examples = new Examples((row) => player.send("row", row));
     this.parts = Object.fromEntries(
-      ["counter", "following", "sentence", "maths", "note", "matrices", "chart", "caption"].map(
-        (name) => [name, box(name)],
-      ),
+      ["counter", "following", "sentence", "maths", "note", "matrices", "caption"].map((name) => [
+        name,
+        box(name),
+      ]),
     );
-    const { counter, following, sentence, maths, note, matrices, chart, caption } = this.parts;
+    const { counter, following, sentence, maths, note, matrices, caption } = this.parts;
     this.title = element("h2");
     this.heading = box("heading", this.title, following, counter);
     this.guide = box(
@@ -61,7 +65,7 @@ export class Scene {
       this.editor.root,
       sentence,
       this.working,
-      box("insets", box("inset", caption, chart), this.examples.root),
+      box("insets", box("inset", caption, this.chart.root), this.examples.root),
     );
     this.root = box("walk", box("stage", this.diagram.root, matrices), panel);
     this.footer = box("credit");
@@ -110,6 +114,7 @@ export class Scene {
   draw(frame) {
     const { data, parts, editor } = this;
     const step = data.frames[frame];
+    clearTimeout(this.preparing);
     const isInspecting = editor.edge !== null;
     const shown = isInspecting ? data.inspector : step;
     this.root.dataset.phase = step.phase;
@@ -136,14 +141,17 @@ export class Scene {
     const { data, parts, states } = this;
     const { palette } = this.player;
     this.diagram.draw(states.at(frame), palette);
+    const ahead = frame + (frame < this.lastFrame ? -1 : 1);
+    this.lastFrame = frame;
+    if (data.frames[ahead]) {
+      this.preparing = setTimeout(
+        () => this.diagram.prepare(states.at(ahead), palette),
+        PREPARE_DELAY,
+      );
+    }
     const showsHistory = action === "result" || (action === "start" && data.hasHistory);
     parts.caption.textContent = showsHistory ? "error history" : plot.caption;
-    drawChart(
-      parts.chart,
-      showsHistory ? data.history : data.figures[plot.figure],
-      palette,
-      plot.patch,
-    );
+    this.chart.draw(showsHistory ? data.history : data.figures[plot.figure], palette, plot.patch);
   }
 
   drawInspector() {
@@ -158,6 +166,6 @@ export class Scene {
     }
     this.parts.caption.textContent = "the gradient is this slope";
     this.diagram.draw(this.states.inspecting(edge, swept), palette);
-    drawChart(this.parts.chart, figure, palette, patch);
+    this.chart.draw(figure, palette, patch);
   }
 }

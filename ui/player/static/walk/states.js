@@ -5,6 +5,7 @@ export class States {
     this.data = data;
     this.reached = data.units.map(() => ({}));
     this.firstOf = {};
+    this.known = [];
     data.frames.forEach(({ action, unit }, frame) => {
       this.firstOf[action] ??= frame;
       if (unit !== null) this.reached[unit][action] = frame;
@@ -36,6 +37,11 @@ export class States {
   }
 
   at(frame) {
+    this.known[frame] ??= this.find(frame);
+    return this.known[frame];
+  }
+
+  find(frame) {
     const { frames, diagram, weights, newWeights } = this.data;
     const { action, unit: active } = frames[frame];
     const has = (unit, step) => this.reached[unit][step] <= frame;

@@ -1,0 +1,40 @@
+"""The docs' examples print what they say they print, and the package holds every file."""
+
+import re
+import tomllib
+
+import pytest
+from documents import ROOT
+
+from engine.files.reading import from_text
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    pattern = rf"```{language}\n(.*?)```"
+    return [code for page in PAGES for code in re.findall(pattern, page.read_text("utf-8"), re.S)]
+
+
+@pytest.mark.parametrize("code", blocks("python"), ids=lambda code: "")
+def test_python_examples(code, capsys):
+    exec(code.replace("from backprop_lab import engine", "import engine"), {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"  # (.*)", code)
+
+
+@pytest.mark.parametrize("text", blocks("json"), ids=lambda text: "")
+def test_experiment_examples(text):
+    assert from_text(text).network.depth
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_source_folder_is_packaged():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    sources = [path for top in ("engine", "pages", "ui") for path in (ROOT / top).rglob("*.py")]
+    folders = {".".join(["backprop_lab", *path.parent.relative_to(ROOT).parts]) for path in sources}
+    assert folders <= set(listed)

@@ -1,0 +1,25 @@
+"""Links and files that users may have kept. Add to tests/stored/, and never change what is there."""
+
+import json
+from urllib.parse import parse_qsl
+
+import pytest
+from documents import ROOT
+
+from engine import load
+from engine.files.writing import to_document
+from ui.address import state_from
+from ui.walk.view import DEFAULT
+
+STORED = ROOT / "tests" / "stored"
+LINKS = json.loads((STORED / "links.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("query", LINKS, ids=lambda query: query[:24])
+def test_a_stored_link_opens_whole(query):
+    assert to_document(state_from(dict(parse_qsl(query)), DEFAULT).experiment) == LINKS[query]
+
+
+def test_a_stored_file_opens_whole():
+    path = STORED / "every-key.json"
+    assert to_document(load(path)) == json.loads(path.read_text("utf-8"))
