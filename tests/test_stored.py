@@ -1,4 +1,4 @@
-"""Links and files that users may have kept. Add to tests/stored/, and never change what is there."""
+"""Links and files that users may have kept. Add to tests/stored/; never change what is there."""
 
 import json
 from urllib.parse import parse_qsl

@@ -33,3 +33,12 @@ export function remember(page, address, step) {
   window.dispatchEvent(new Event("addresschange"));
   return isStored || address.kept === null;
 }
+
+/** A lost session would swallow the visitor's next edit, so find out as soon as the line is back. */
+export function whenReconnected(then, signal) {
+  const name = "data-test-connection-state";
+  const app = document.querySelector(`[${name}]`);
+  const observer = new MutationObserver(() => app.getAttribute(name) === "CONNECTED" && then());
+  if (app) observer.observe(app, { attributeFilter: [name] });
+  signal.addEventListener("abort", () => observer.disconnect());
+}

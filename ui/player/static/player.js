@@ -5,7 +5,7 @@
 
 import { box, CLOSE, clamp, element, iconButton } from "./dom.js";
 import { listenForKeys, releaseFocus } from "./keys.js";
-import { remember, storedWork } from "./memory.js";
+import { remember, storedWork, whenReconnected } from "./memory.js";
 import { readPalette } from "./plot.js";
 import { Transport } from "./transport.js";
 
@@ -37,6 +37,7 @@ export class Player {
     listenForKeys((command) => this.root.isConnected && this.run(command), signal);
     window.addEventListener("resize", () => this.fillWindow(), { signal });
     window.addEventListener("pagehide", () => this.addressTimer && this.writeAddress(), { signal });
+    whenReconnected(() => this.send("hello"), signal);
     this.observer = new ResizeObserver(() => this.resized());
     this.observer.observe(this.root);
   }
