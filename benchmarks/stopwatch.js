@@ -34,7 +34,7 @@ new MutationObserver(() => {
 }).observe(document, { subtree: true, attributeFilter: ["data-frame", "data-updates"] });
 
 function watchForBlanks() {
-  if (!document.querySelector(".player .front .point")) {
+  if (!document.querySelector(".player .point, .player .contourlevel")) {
     stopwatch.blankFrames += 1;
   }
   requestAnimationFrame(watchForBlanks);

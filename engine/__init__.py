@@ -9,7 +9,7 @@
 from os import PathLike
 
 from .activations import ACTIVATIONS
-from .backprop import Trace, backpropagate, forward
+from .backprop import Trace, backpropagate
 from .differences import central_differences
 from .errors import InputError
 from .experiment import Experiment
@@ -31,7 +31,6 @@ __all__ = [
     "Update",
     "backpropagate",
     "central_differences",
-    "forward",
     "load",
     "load_preset",
     "one_update",

@@ -21,49 +21,44 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Array
+from .links import Parameters
 from .losses import Loss
 from .network import Network
 
 
-def forward(network: Network, weights: Array, inputs: Array) -> tuple[list[Array], list[Array]]:
+def forward(
+    network: Network, parameters: list[Parameters], inputs: Array
+) -> tuple[list[Array], list[Array]]:
     """Every layer's sums and outputs, each `(..., examples, units)`."""
     sums, outputs = [], []
     values = inputs
-    for layer, own_weights in zip(network.layers, network.split(weights), strict=True):
-        sums.append(layer.link.forward(own_weights, values))
+    for layer, own in zip(network.layers, parameters, strict=True):
+        sums.append(layer.link.forward(own, values))
         values = layer.activation.forward(sums[-1])
         outputs.append(values)
     return sums, outputs
-
-
-def backward(
-    network: Network, weights: Array, sums: list[Array], outputs: list[Array], last_deltas: Array
-) -> list[Array]:
-    """Every layer's deltas, working from the output layer's towards the inputs."""
-    layers, own_weights = network.layers, network.split(weights)
-    deltas = [last_deltas]
-    for n in reversed(range(network.depth - 1)):
-        blame = layers[n + 1].link.backward(own_weights[n + 1], deltas[0])
-        deltas.insert(0, layers[n].activation.backward(sums[n], outputs[n], blame))
-    return deltas
 
 
 def backpropagate(
     network: Network, weights: Array, inputs: Array, targets: Array, loss: Loss
 ) -> "Trace":
     """The gradient of the error, with all the working that led to it."""
-    sums, outputs = forward(network, weights, inputs)
-    last_deltas = loss.deltas(network.layers[-1].activation, sums[-1], outputs[-1], targets)
-    deltas = backward(network, weights, sums, outputs, last_deltas)
-    layer_inputs = [inputs, *outputs[:-1]]
-    gradients = [
-        layer.link.gradient(values, layer_deltas)
-        for layer, values, layer_deltas in zip(network.layers, layer_inputs, deltas, strict=True)
-    ]
-    return Trace(network, loss, targets, sums, outputs, deltas, np.concatenate(gradients, axis=-1))
+    layers, parameters = network.layers, network.parameters(weights)
+    sums, outputs = forward(network, parameters, inputs)
+
+    deltas = [loss.deltas(layers[-1].activation, sums[-1], outputs[-1], targets)]
+    for n in reversed(range(len(layers) - 1)):
+        blame = layers[n + 1].link.backward(parameters[n + 1], deltas[0])
+        deltas.insert(0, layers[n].activation.backward(sums[n], outputs[n], blame))
+
+    pieces = []
+    for layer, values, own_deltas in zip(layers, [inputs, *outputs[:-1]], deltas, strict=True):
+        pieces += layer.link.gradient(values, own_deltas)
+    gradient = np.concatenate(pieces, axis=-1, out=np.empty_like(weights, dtype=pieces[0].dtype))
+    return Trace(network, loss, targets, sums, outputs, deltas, gradient)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Trace:
     """One forward and one backward pass. Each list has one array per layer."""
 

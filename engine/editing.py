@@ -64,12 +64,11 @@ def _rebuilt(
     network, old = Network(tuple(layers)), experiment.network
     initializer = experiment.initializer or Initializer()
     weights = initializer.weights(network)
-    old_shares = old.split(experiment.weights)
-    for layer, share, origin in zip(layers, network.split(weights), origins, strict=True):
+    before = old.parameters(experiment.weights)
+    for own, origin in zip(network.parameters(weights), origins, strict=True):
         if origin is not None:
-            old_link = old.layers[origin].link
-            _fill(layer.link.matrix(share), old_link.matrix(old_shares[origin]))
-            _fill(layer.link.bias(share), old_link.bias(old_shares[origin]))
+            _fill(own.matrix, before[origin].matrix)
+            _fill(own.bias, before[origin].bias)
     examples = len(experiment.inputs)
     return replace(
         experiment,
@@ -78,6 +77,7 @@ def _rebuilt(
         inputs=_fill(np.zeros((examples, network.sizes[0])), experiment.inputs),
         targets=_fill(np.zeros((examples, network.sizes[-1])), experiment.targets),
         initializer=initializer,
+        surface=replace(experiment.surface, weights=(), window=()),
         previous_change=None,
         history=(),
     )

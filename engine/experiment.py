@@ -11,6 +11,7 @@ from .initializers import Initializer
 from .losses import Loss
 from .network import Network
 from .objective import Objective
+from .settings import Surface, Training
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Experiment:
     momentum: float = 0.0
     previous_change: Array | None = None  # what momentum remembers
     history: tuple[float, ...] = ()  # the total error before each update so far
+    training: Training = field(default_factory=Training)
+    surface: Surface = field(default_factory=Surface)
     initializer: Initializer | None = None
     title: str = ""
     digits: int = 4  # how precisely numbers are shown; arithmetic is never rounded

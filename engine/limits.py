@@ -8,6 +8,15 @@ EXAMPLES = 10_000
 UNIT_VALUES = 2_000_000
 # Examples × weights where a source's rounded figures are carried, which is scalar arithmetic.
 CARRIED_TERMS = 5_000
+STEPS = 100_000
+# On the surfaces page, where every picture is thousands of networks.
+SURFACE_WEIGHTS = 2_000
+SURFACE_TERMS = 100_000  # examples × weights
+POPULATION_TERMS = 200_000_000_000  # members × steps × examples × weights
+# Free weights for which the Hessian is found, as Newton's method and some verdicts need.
+CURVATURE_WEIGHTS = 120
+POOL_WORKERS = 4
+POOL_BYTES = 300_000_000
 HISTORY = 100
 TEXT_CHARACTERS = 500
 FILE_BYTES = 20_000_000

@@ -1,15 +1,21 @@
 """How a layer reads the layer before it. Each backward rule stands beneath its forward rule."""
 
 from dataclasses import dataclass
-
-import numpy as np
+from typing import NamedTuple
 
 from .arrays import Array, product, transposed
 
 
+class Parameters(NamedTuple):
+    """Views of one link's share of the weights."""
+
+    matrix: Array  # [to][from]
+    bias: Array  # empty where the link has none
+
+
 @dataclass(frozen=True)
 class Dense:
-    """Every unit reads every input. Its weights are a matrix `[to][from]`, then the biases."""
+    """Every unit reads every input. Its weights are a matrix, row by row, then the biases."""
 
     inputs: int
     units: int
@@ -19,25 +25,23 @@ class Dense:
     def weight_count(self) -> int:
         return self.units * (self.inputs + self.has_bias)
 
-    def matrix(self, weights: Array) -> Array:
-        shape = (*weights.shape[:-1], self.units, self.inputs)
-        return weights[..., : self.units * self.inputs].reshape(shape)
+    def parameters(self, weights: Array) -> Parameters:
+        size, shape = self.units * self.inputs, (*weights.shape[:-1], self.units, self.inputs)
+        return Parameters(weights[..., :size].reshape(shape), weights[..., size:])
 
-    def bias(self, weights: Array) -> Array:
-        """Empty where the link has no bias."""
-        return weights[..., self.units * self.inputs :]
-
-    def forward(self, weights: Array, inputs: Array) -> Array:
+    def forward(self, own: Parameters, inputs: Array) -> Array:
         """s = W h + b"""
-        sums = product(inputs, transposed(self.matrix(weights)))
-        return sums + self.bias(weights)[..., None, :] if self.has_bias else sums
+        sums = product(inputs, transposed(own.matrix))
+        if self.has_bias:
+            sums += own.bias[..., None, :]
+        return sums
 
-    def backward(self, weights: Array, deltas: Array) -> Array:
+    def backward(self, own: Parameters, deltas: Array) -> Array:
         """∂E/∂h = Wᵀ δ: each input is blamed in proportion to the weights that leave it."""
-        return product(deltas, self.matrix(weights))
+        return product(deltas, own.matrix)
 
-    def gradient(self, inputs: Array, deltas: Array) -> Array:
-        """∂E/∂W = δ hᵀ and ∂E/∂b = δ, both summed over the examples."""
+    def gradient(self, inputs: Array, deltas: Array) -> list[Array]:
+        """∂E/∂W = δ hᵀ and ∂E/∂b = δ, summed over the examples, in the order of the weights."""
         matrix = product(transposed(deltas), inputs)
         flat = matrix.reshape(*matrix.shape[:-2], self.units * self.inputs)
-        return np.concatenate([flat, deltas.sum(axis=-2)], axis=-1) if self.has_bias else flat
+        return [flat, deltas.sum(axis=-2)] if self.has_bias else [flat]

@@ -48,7 +48,8 @@ class SquaredError(Loss):
     def deltas(self, activation: Activation, sums: Array, outputs: Array, targets: Array) -> Array:
         examples, units = outputs.shape[-2:]
         scale = 2 * self.factor / (examples * units if self.is_mean else 1)
-        return activation.backward(sums, outputs, scale * (outputs - targets))
+        miss = outputs - targets
+        return activation.backward(sums, outputs, miss if scale == 1 else scale * miss)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from .activations import ACTIVATIONS, Activation
 from .arrays import Array
 from .errors import InputError
-from .links import Dense
+from .links import Dense, Parameters
 
 BIAS = -1
 
@@ -78,17 +78,22 @@ class Network:
 
     def split(self, weights: Array) -> list[Array]:
         """Each layer's share of the weights, as views."""
-        if weights.shape[-1] != self.weight_count:
+        if weights.shape[-1] != self._starts[-1]:
             raise InputError(
                 f"this network has {self.weight_count} weights, not {weights.shape[-1]}"
             )
         return [weights[..., start:end] for start, end in pairwise(self._starts)]
 
+    def parameters(self, weights: Array) -> list[Parameters]:
+        """Each layer's matrix and biases, as views."""
+        shares = zip(self.layers, self.split(weights), strict=True)
+        return [layer.link.parameters(share) for layer, share in shares]
+
     def bias_mask(self) -> Array:
         """True at each weight that is a bias."""
         mask = np.zeros(self.weight_count, dtype=bool)
-        for layer, share in zip(self.layers, self.split(mask), strict=True):
-            layer.link.bias(share)[:] = True
+        for own in self.parameters(mask):
+            own.bias[:] = True
         return mask
 
     # The same network as units and edges, which is how diagrams and formulas speak of it.

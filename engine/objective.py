@@ -33,11 +33,14 @@ class Objective:
         """The same objective over some of the examples."""
         return replace(self, inputs=self.inputs[chosen], targets=self.targets[chosen])
 
+    def forward(self, weights: Array) -> tuple[list[Array], list[Array]]:
+        return forward(self.network, self.network.parameters(weights), self.inputs)
+
     def outputs(self, weights: Array) -> Array:
-        return forward(self.network, weights, self.inputs)[1][-1]
+        return self.forward(weights)[1][-1]
 
     def error(self, weights: Array) -> Array:
-        sums, outputs = forward(self.network, weights, self.inputs)
+        sums, outputs = self.forward(weights)
         activation = self.network.layers[-1].activation
         return self.loss.total(self.loss.errors(activation, sums[-1], outputs[-1], self.targets))
 

@@ -9,7 +9,8 @@ from .arrays import Array
 from .backprop import Trace
 from .errors import InputError
 from .experiment import Experiment, Source
-from .optimizers import descent_change
+from .landscape import Landscape
+from .optimizers import GradientDescent
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +40,10 @@ def one_update(experiment: Experiment, change: Array | None = None) -> Update:
     with np.errstate(all="ignore"):
         trace = objective.trace(weights)
         if change is None:
-            rate, momentum = experiment.learning_rate, experiment.momentum
-            change = descent_change(trace.gradient, rate, momentum, experiment.previous_change)
+            rule = GradientDescent(experiment.learning_rate, experiment.momentum)
+            change, _ = rule.change(
+                Landscape(objective), weights, trace.gradient, experiment.previous_change
+            )
             change = np.where(experiment.trainable, change, 0.0)
         new_weights = weights + change
         after = objective.trace(new_weights)

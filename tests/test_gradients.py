@@ -128,7 +128,7 @@ def test_the_library_explains_a_wrong_shape():
     with pytest.raises(InputError, match=r"targets needs one row of 1 .* \(4,\)"):
         Objective(network, np.zeros((4, 2)), np.zeros(4))
     with pytest.raises(InputError, match="has 9 weights, not 8"):
-        engine.forward(network, np.zeros(8), np.zeros((4, 2)))
+        Objective(network, np.zeros((4, 2)), np.zeros((4, 1))).error(np.zeros(8))
 
 
 def test_the_engines_docstring_is_true():

@@ -12,7 +12,8 @@ from engine.activations import ACTIVATIONS
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.explain.numbers import format_typed, parse_number
-from engine.files.reading import LARGEST_SEED, check_size
+from engine.files.reading import check_size
+from engine.files.settings import LARGEST_SEED
 from engine.initializers import SCHEMES, Initializer
 from engine.losses import LOSSES
 from engine.network import Network

@@ -14,16 +14,17 @@ from engine.experiment import Experiment, Source
 from engine.files.presets import preset
 from engine.files.reading import from_document
 from engine.files.writing import to_document
+from engine.settings import Surface
 
-from . import player
+from . import player, shell
 from .address import State, View, address_of, read_setting, state_from
+from .player import Actions
 
 UNDO_STEPS = 50
 KEPT_ELSEWHERE = (
     "That address points to an experiment that is not in the link, and only the browser tab "
     "that made it has a copy. Ask for its file, and open that under Share."
 )
-Actions = Mapping[str, Callable[[Any], None]]
 
 
 class Session(Generic[View]):
@@ -50,8 +51,8 @@ class Session(Generic[View]):
     def _set(self, state: State[View]) -> None:
         self.state, self.address = state, address_of(state)
 
-    def seek(self, frame: int) -> None:
-        self._seek = {"id": self._seek["id"] + 1, "frame": frame}
+    def seek(self, frame: int, play: bool = False) -> None:
+        self._seek = {"id": self._seek["id"] + 1, "frame": frame, "play": play}
 
     def change(self, make: Callable[[], State[View]], failure: str = "Not changed") -> bool:
         """Moves to a new state, or says why not and leaves everything as it was."""
@@ -117,7 +118,9 @@ class Session(Generic[View]):
         self.message = KEPT_ELSEWHERE if is_missing else message or self.message
         self._wanted_copy = None
 
-    def play(self, scene: Mapping[str, Any], actions: Actions) -> None:
+    def play(
+        self, scene: Mapping[str, Any], actions: Actions, parts: player.Parts | None = None
+    ) -> None:
         """Shows the player, which keeps the address in step and sends back `actions`."""
         data = {
             **scene,
@@ -133,7 +136,7 @@ class Session(Generic[View]):
             "undo": lambda _: self.undo(),
             "dismiss": lambda _: setattr(self, "message", ""),
         }
-        player.show(self.page, data, {**shared, **actions})
+        player.show(self.page, data, {**shared, **actions}, parts or {})
 
 
 def session_of(
@@ -145,6 +148,19 @@ def session_of(
     return cast(Session[View], sessions[page])
 
 
+def state_on(page: str) -> State[Any] | None:
+    """What the visitor has on another page, if they have been there."""
+    session = st.session_state.get("sessions", {}).get(page)
+    return session.state if session else None
+
+
+def hand_over(page: str, experiment: Experiment, base: str | None) -> None:
+    """Opens another page on this experiment. Undo there brings back what it had."""
+    if page in shell.PAGES:
+        st.session_state[f"handed-to-{page}"] = {"experiment": experiment, "preset": base}
+        st.session_state["destination"] = page
+
+
 def open_session(
     page: str, default: State[View], check: Callable[[State[View]], object]
 ) -> Session[View]:
@@ -153,7 +169,10 @@ def open_session(
     session = session_of(page, default, check)
     last_page = st.session_state.get("page")
     st.session_state["page"] = page
-    if last_page != page:
+    if handed := st.session_state.pop(f"handed-to-{page}", None):
+        if session.change(lambda: replace(default, **handed), "That network cannot be shown here"):
+            session.seek(0)
+    elif last_page != page:
         session.enter(is_new, by_navigation=last_page is not None)
     if session.asks_browser:
         player.ask_for_stored_work(page, session.restore)
@@ -165,7 +184,9 @@ def _with_true_source(edited: Experiment, state: State[Any]) -> Experiment:
     """A source's figures hold only for the source's own numbers."""
 
     def numbers(of: Experiment) -> dict[str, Any]:
-        return to_document(replace(of, source=Source(), title="", digits=4, history=()))
+        return to_document(
+            replace(of, source=Source(), title="", digits=4, history=(), surface=Surface())
+        )
 
     for original in (preset(state.preset) if state.preset else state.experiment, state.experiment):
         if numbers(edited) == numbers(original):

@@ -8,7 +8,7 @@ from . import player
 
 FOLDER = Path(__file__).resolve().parent
 # A page's file is named after its address.
-PAGES = {"step": "Step through"}
+PAGES = {"step": "Step through", "surfaces": "Error surfaces"}
 FRONT_PAGE = "step"
 _STYLE = f"<style>{(FOLDER / 'shell.css').read_text(encoding='utf-8')}</style>"
 _LOGO = (FOLDER / "logo.svg").read_text(encoding="utf-8")
@@ -37,6 +37,8 @@ def begin(name: str, scene: str) -> None:
         # On a cold server a deep link skips app.py, until st.navigation has run once.
         _navigation()
         st.rerun()
+    if destination := st.session_state.pop("destination", None):
+        st.switch_page(page_file(destination))
     st.set_page_config(f"{PAGES[name]} · Backprop Lab", _LOGO, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(_STYLE)

@@ -14,7 +14,7 @@ from engine.experiment import Experiment
 from engine.explain.numbers import format_typed, parse_number
 from engine.explain.quantities import UnitNames
 
-from . import controls
+from . import controls, editors
 from .session import Session
 
 
@@ -58,7 +58,8 @@ def _table(
     )
 
 
-def weights(session: Session[Any]) -> None:
+def all_weights(session: Session[Any]) -> None:
+    editors.random_weights(session)
     network = session.experiment.network
     for layer in range(1, network.depth + 1):
         _layer_weights(session, layer)

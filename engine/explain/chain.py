@@ -9,7 +9,6 @@ from operator import add, mul
 import numpy as np
 
 from ..activations import Softmax
-from ..backprop import forward
 from ..differences import EPSILON, central_differences, nudged
 from ..losses import CrossEntropy
 from ..network import Edge, Unit
@@ -153,7 +152,7 @@ def _caveat(working: Working, edge: Edge) -> str:
     if any(network.activation(layer).name == "threshold" for layer in layers):
         return THRESHOLD_CANNOT_LEARN
     pair = nudged(experiment.weights, network.position(edge))
-    sums, _ = forward(network, pair, experiment.update_objective.inputs)
+    sums, _ = experiment.update_objective.forward(pair)
     for layer in layers:
         activation = network.activation(layer)
         above, below = sums[layer - 1] > 0

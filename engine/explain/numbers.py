@@ -14,6 +14,12 @@ def places_to_see(value: float) -> int:
     return 0 if value == 0 else 1 - math.floor(math.log10(abs(value)))
 
 
+def round_reach(largest: float) -> float:
+    """A round number a little beyond `largest`, which stays the same as that changes a little."""
+    power = 10.0 ** min(math.floor(math.log10(max(largest, 1))), 290)
+    return next((power * n for n in (2, 5, 10) if power * n >= largest * 1.2), power * 20)
+
+
 def format_number(value: float, digits: int = 4, least_places: int = 0) -> str:
     """At 4 digits: 0.7645, 4.882, 0.00022, 2.2 (which is exact), 1.5e−9. Never −0."""
     size = abs(value)

@@ -63,6 +63,14 @@ class UnitNames:
     def edge(self, edge: Edge) -> str:
         return ("" if self._letters else ",").join(self.unit(unit) for unit in edge)
 
+    def edge_named(self, name: str) -> Edge | None:
+        """Reads "G D", the weight into G from D."""
+        layers = range(self.network.depth + 1)
+        units = {self.unit(unit): unit for layer in layers for unit in self.network.senders(layer)}
+        to, source = (units.get(part) for part in name.upper().strip().partition(" ")[::2])
+        is_edge = to and source and not to.is_bias and to.layer == source.layer + 1
+        return Edge(to, source) if to and source and is_edge else None
+
     def arrow(self, edge: Edge) -> str:
         return f"{self.unit(edge.source)} → {self.unit(edge.to)}"
 

@@ -13,13 +13,18 @@ from .reading import read_file
 
 FOLDER = Path(__file__).resolve().parents[2] / "examples"
 WORKED_EXAMPLES = ("koehn", "mazur", "han-kamber", "hmkcode", "jurafsky-martin")
+SURFACE_LESSONS = (
+    *("two-valleys", "one-weight", "basins", "four-rates", "unscaled", "saturated", "all-zero"),
+    *("twins", "ravine", "saddle", "xor-stuck", "random-starts", "escape", "race", "newton"),
+)
 
 
 @cache
 def preset(name: str) -> Experiment:
-    if name not in WORKED_EXAMPLES:
-        raise InputError(f"there is no preset {quoted(name)}; {suggestion(name, WORKED_EXAMPLES)}")
-    experiment = read_file(FOLDER / f"{name}.json")
+    names = (*WORKED_EXAMPLES, *SURFACE_LESSONS)
+    if name not in names:
+        raise InputError(f"there is no preset {quoted(name)}; {suggestion(name, names)}")
+    experiment = read_file(FOLDER / ("" if name in WORKED_EXAMPLES else "lessons") / f"{name}.json")
     # Every visitor shares this one copy.
     for array in (experiment.weights, experiment.inputs, experiment.targets):
         array.flags.writeable = False

@@ -18,14 +18,15 @@ from ..links import Dense
 from ..losses import LOSSES, CrossEntropy, Loss
 from ..network import Layer, Network
 from .fields import Field, counted, parse_json
+from .settings import LARGEST_SEED, read_keys, read_surface, read_training
 
 VERSION = 1
 KEYS = (
     *("version", "title", "layers", "loss", "inputs", "targets", "example", "learning_rate"),
     *("train_bias", "momentum", "previous_change", "history", "initializer", "digits", "source"),
+    *("training", "surface"),
 )
 LAYER_KEYS = ("activation", "weights", "bias", "units")
-LARGEST_SEED = 2**32 - 1
 
 
 def read_file(path: str | PathLike[str]) -> Experiment:
@@ -60,10 +61,12 @@ def from_document(document: Any) -> Experiment:
         "momentum": lambda field: field.number(0, 1),
         "previous_change": lambda field: _previous_change(field, network),
         "history": lambda field: tuple(e.number(0) for e in field.items(limits.HISTORY, 0)),
+        "training": read_training,
+        "surface": lambda field: read_surface(field, network),
         "digits": lambda field: field.whole_number(2, 10),
         "source": lambda field: _source(field, network, root),
     }
-    options = {key: read(field) for key, read in readers.items() if (field := root.get(key))}
+    options = read_keys(root, readers)
     loss = _loss(root, network, targets)
     rate = root["learning_rate"].number(least=0)
     return Experiment(

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from typing import Any
 
 from ..arrays import Array
-from ..experiment import Experiment, Source
-from ..links import Dense
+from ..experiment import Experiment
 from ..network import Network
 from .reading import VERSION
+from .settings import surface_document, without_defaults
 
 Document = dict[str, Any]
 
@@ -17,8 +17,6 @@ def to_document(experiment: Experiment) -> Document:
     """Optional keys are left out where they hold their defaults."""
     network, change = experiment.network, experiment.previous_change
     layers = zip(network.layers, by_layer(network, experiment.weights), strict=True)
-    no_source = asdict(Source())
-    source = {key: v for key, v in asdict(experiment.source).items() if v != no_source[key]}
     document = {
         "version": VERSION,
         "title": experiment.title or None,
@@ -32,22 +30,21 @@ def to_document(experiment: Experiment) -> Document:
         "momentum": experiment.momentum or None,
         "previous_change": None if change is None else by_layer(network, change),
         "history": list(experiment.history) or None,
+        "training": without_defaults(experiment.training) or None,
+        "surface": surface_document(experiment.surface, network) or None,
         "initializer": experiment.initializer and asdict(experiment.initializer),
         "digits": None if experiment.digits == Experiment.digits else experiment.digits,
-        "source": source or None,
+        "source": without_defaults(experiment.source) or None,
     }
     return {key: value for key, value in document.items() if value is not None}
 
 
 def by_layer(network: Network, weights: Array) -> list[Document]:
     """Anything shaped like the weights, as each layer's `weights` and `bias`."""
-    shares = zip(network.layers, network.split(weights), strict=True)
-    return [_layer_numbers(layer.link, share) for layer, share in shares]
-
-
-def _layer_numbers(link: Dense, share: Array) -> Document:
-    bias = link.bias(share).tolist() if link.has_bias else None
-    return {"weights": link.matrix(share).tolist(), "bias": bias}
+    return [
+        {"weights": own.matrix.tolist(), "bias": own.bias.tolist() or None}
+        for own in network.parameters(weights)
+    ]
 
 
 def to_text(experiment: Experiment) -> str:

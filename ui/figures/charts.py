@@ -3,10 +3,14 @@
 A colour written "@forward" is looked up in the player's stylesheet, so it follows the theme.
 """
 
+import base64
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+from engine.arrays import Array
+from engine.explain.numbers import format_number
 
 Json = dict[str, Any]
 
@@ -17,6 +21,24 @@ def numbers(values: ArrayLike, digits: int = 5) -> list[float | None]:
     return [float(f"{v:.{digits}g}") if abs(v) < 1e300 else None for v in array.tolist()]
 
 
+def packed(values: Array, dtype: str = "f4") -> Json:
+    """An array in Plotly's binary form, which the player reads too."""
+    limited = values.clip(-1e30, 1e30) if dtype == "f4" else values
+    content = base64.b64encode(np.ascontiguousarray(limited, dtype=f"<{dtype}").tobytes())
+    return {"dtype": dtype, "bdata": content.decode(), "shape": ",".join(map(str, values.shape))}
+
+
+def colour_bar(title: str) -> Json:
+    return {
+        "title": {"text": title, "side": "right", "font": {"size": 14}},
+        "thickness": 10,
+        "outlinewidth": 0,
+        "xpad": 6,
+        "ypad": 0,
+        "nticks": 6,
+    }
+
+
 def padded(low: float, high: float, share: float = 0.08) -> list[float]:
     low, high = max(float(low), -1e300), min(float(high), 1e300)
     margin = (high - low) * share or abs(high) * share or 1.0
@@ -25,6 +47,21 @@ def padded(low: float, high: float, share: float = 0.08) -> list[float]:
 
 def axis(title: str, span: list[float] | None = None, **more: Any) -> Json:
     return {"title": {"text": title}, **({"range": span} if span else {}), **more}
+
+
+def log_axis(title: str, low: float, high: float) -> Json:
+    """Plotly crowds a short log axis with labels, so this one has three or four round ones."""
+    ends = np.log10([low, high])
+    digits = 1 if ends[1] - ends[0] > 0.7 else 2
+    powers = np.linspace(ends[0], ends[1], 4)
+    marks = sorted(
+        {
+            float(f"{v:.{digits}g}")
+            for v in 10 ** (powers.round() if ends[1] - ends[0] > 3 else powers)
+        }
+    )
+    labels = [format_number(mark) for mark in marks]
+    return axis(title, padded(ends[0], ends[1], 0.12), type="log", tickvals=marks, ticktext=labels)
 
 
 def line(name: str, colour: str, x: ArrayLike = (), y: ArrayLike = (), **look: Any) -> Json:

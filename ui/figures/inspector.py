@@ -1,14 +1,11 @@
 """Everything about one weight: its chain rule, and a sweep of it for dragging."""
 
-import math
-
 import numpy as np
 
-from engine.backprop import forward
 from engine.differences import EPSILON, varied
 from engine.explain.chain import chain_rule
 from engine.explain.expressions import Named
-from engine.explain.numbers import format_number, format_typed
+from engine.explain.numbers import format_number, format_typed, round_reach
 from engine.explain.quantities import of_edge
 from engine.explain.sheet import Sheet
 from engine.network import Edge
@@ -50,16 +47,10 @@ def inspector(sheet: Sheet, diagram: Diagram, edge: Edge) -> Json:
     }
 
 
-def _reach(largest: float) -> float:
-    """A round range that holds the weights, and stays the same while one is dragged inside it."""
-    power = 10.0 ** min(math.floor(math.log10(max(largest, 1))), 290)
-    return next((power * n for n in (2, 5, 10) if power * n >= largest * 1.2), power * 20)
-
-
 def _sweep(sheet: Sheet, diagram: Diagram, edge: Edge, gradient: float) -> tuple[Json, Json]:
     working, experiment = sheet.working, sheet.working.experiment
     weights, position = experiment.weights, working.network.position(edge)
-    reach = _reach(float(np.abs(weights).max()))
+    reach = round_reach(float(np.abs(weights).max()))
     values = np.array(
         [float(f"{v:.6g}") for v in np.linspace(-reach, reach, 2 * SWEEP_STEPS + 1).round(9)]
     )
@@ -70,7 +61,9 @@ def _sweep(sheet: Sheet, diagram: Diagram, edge: Edge, gradient: float) -> tuple
     passes, errors, totals = [], [], []
     for group in groups:
         population = varied(weights, position, group)
-        passes.append(forward(working.network, population, experiment.inputs[rows])[1])
+        passes.append(
+            experiment.objective.rows(slice(rows.start, rows.stop)).forward(population)[1]
+        )
         errors.append(experiment.update_objective.error(population))
         totals.append(experiment.objective.error(population))
     outputs = [np.nan_to_num(np.concatenate(layer)) for layer in zip(*passes, strict=True)]

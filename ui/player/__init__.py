@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,8 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+Actions = Mapping[str, Callable[[Any], object]]
+Parts = dict[str, tuple[str, Callable[[], Any]]]
 STATIC = Path(__file__).resolve().parent / "static"
 # A component's own script is sent again on every rerun, so it only fetches the real one.
 _LOADER = """
@@ -44,9 +47,7 @@ def preload(scene: str) -> None:
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
-def _mount(
-    entry: str, key: str, data: Mapping[str, Any], actions: Mapping[str, Callable[[Any], None]]
-) -> None:
+def _mount(entry: str, key: str, data: Mapping[str, Any], actions: Actions) -> None:
     def act() -> None:
         action = st.session_state[key].get("action")
         if action and action["name"] in actions:
@@ -55,12 +56,33 @@ def _mount(
     # Strict JSON here turns a stray NaN or NumPy value into an error instead of a broken page.
     content = json.dumps(data, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
     _component(
-        key=key, data={"entry": entry, "assets": _assets(), "json": content}, on_action_change=act
+        key=key,
+        data={"entry": entry, "assets": _assets(), "json": content},
+        on_action_change=act,
+        on_poll_change=lambda: None,
     )
 
 
-def show(page: str, data: Mapping[str, Any], actions: Mapping[str, Callable[[Any], None]]) -> None:
-    _mount("player", f"{page}-player", data, actions)
+def show(page: str, data: Mapping[str, Any], actions: Actions, parts: Parts) -> None:
+    """A part is made and sent only when its key changes. The browser keeps the last of each."""
+    sent = st.session_state.setdefault(f"{page}-parts", {})
+    contents = {name: make() for name, (key, make) in parts.items() if sent.get(name) != key}
+    keys = {name: key for name, (key, _) in parts.items()}
+    # A poll is answered even if nothing has changed, so that the next one follows.
+    extra = {
+        "partKeys": keys,
+        "parts": contents,
+        "tick": time.monotonic() if data.get("work") or contents else 0,
+    }
+    _mount(
+        "player", f"{page}-player", {**data, **extra}, {**actions, "resend": lambda _: sent.clear()}
+    )
+    sent.update(keys)
+
+
+def is_polling(page: str) -> bool:
+    """Whether this rerun came only to ask after unfinished work."""
+    return bool(st.session_state.get(f"{page}-player", {}).get("poll"))
 
 
 def ask_for_stored_work(page: str, restore: Callable[[Any], None]) -> None:

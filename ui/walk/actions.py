@@ -9,7 +9,8 @@ from engine import editing
 from engine.explain.numbers import parse_number
 from engine.network import Edge, Network
 
-from ..session import Actions, Session
+from ..player import Actions
+from ..session import Session, hand_over
 from .view import WalkView, sheet_of
 
 
@@ -38,4 +39,13 @@ def actions(session: Session[WalkView]) -> Actions:
         else:
             session.edit(lambda old: replace(old, example=row))
 
-    return {"apply": apply, "inspect": inspect, "weight": set_weight, "row": choose_row}
+    def hand(page: str) -> None:
+        hand_over(page, session.experiment, session.state.preset)
+
+    return {
+        "apply": apply,
+        "inspect": inspect,
+        "weight": set_weight,
+        "row": choose_row,
+        "handOver": hand,
+    }

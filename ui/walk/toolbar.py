@@ -32,7 +32,7 @@ def toolbar(session: Session[WalkView], working: Working) -> None:
         _example_fields(session, working)
         with controls.row("drawers", horizontal_alignment="right", gap="xsmall"):
             controls.drawer("Network", lambda: editors.network(session))
-            controls.drawer("Weights", lambda: _weights(session))
+            controls.drawer("Weights", lambda: tables.all_weights(session))
             controls.drawer("Data", lambda: tables.examples(session))
             controls.drawer("Learning", lambda: editors.learning(session))
             controls.drawer("View", lambda: _view(session))
@@ -68,11 +68,6 @@ def _example_fields(session: Session[WalkView], working: Working) -> None:
             value = getattr(session.experiment, table)[row, unit.place]
             make = partial(with_cell, table, unit.place)
             editors.number(session, label, f"{table}-{unit.place}", value, make, width=64)
-
-
-def _weights(session: Session[WalkView]) -> None:
-    editors.random_weights(session)
-    tables.weights(session)
 
 
 def _view(session: Session[WalkView]) -> None:

@@ -3,7 +3,11 @@
 // axes, since even a small Plotly redraw takes 15 ms.
 
 import { box, element } from "./dom.js";
-import { coloured, drawPlain, FONT, mix } from "./plot.js";
+import { freshPen, paintDots, paintField, paintLabel, paintLine } from "./marks.js";
+import { coloured, drawPlain, FONT, mix, signTable } from "./plot.js";
+
+// A diverging path leaves the picture by more pixels than a canvas can count.
+const FAR = 1e5;
 
 export class Chart {
   constructor(config) {
@@ -13,20 +17,18 @@ export class Chart {
     this.root = box("chart", this.plot, this.canvas);
   }
 
-  /** `patch` gives new values to live traces, by name. */
-  draw(figure, palette, patch = {}) {
+  /** `patch` changes live traces, by name; `extra` adds some; `field` is shades to put beneath. */
+  draw(figure, palette, { patch = {}, extra = [], field = null } = {}) {
     const [width, height] = [this.root.clientWidth, this.root.clientHeight];
     if (!width || !height) return;
+    Object.assign(this, { patch, extra, field });
     if (figure !== this.figure || palette !== this.palette || `${[width, height]}` !== this.size) {
       Object.assign(this, { figure, palette, size: `${[width, height]}` });
       const { data, layout } = coloured(figure, palette);
       this.live = data.filter((trace) => trace.live);
-      this.drawFixed(
-        data.filter((trace) => !trace.live),
-        { ...layout, width, height },
-      );
+      const fixed = data.filter((trace) => !trace.live);
+      this.drawFixed(fixed, { ...layout, width, height });
     }
-    this.patch = patch;
     this.paintLive();
   }
 
@@ -40,13 +42,16 @@ export class Chart {
       gridcolor: mix(palette.panel, palette.line, 0.55),
       zerolinecolor: palette.line,
       nticks: 5,
+      ticks: "",
+      ticklabelstandoff: 4,
       exponentformat: "power",
       ...own,
       title: { ...own.title, standoff: 4, font: { size } },
     });
     const whole = {
       font: { family: FONT, size, color: palette.muted },
-      margin: { l: size * 3.6, r: 8, t: 6, b: size * 2.8 },
+      margin: { l: size * 3.6, r: 12, t: 6, b: size * 3 },
+      dragmode: matchMedia("(pointer: coarse)").matches ? false : "pan",
       ...layout,
       xaxis: axis(layout.xaxis),
       yaxis: axis(layout.yaxis),
@@ -54,53 +59,58 @@ export class Chart {
     drawPlain(this.plot, traces, whole, this.config).then(() => this.paintLive());
   }
 
+  get axes() {
+    const { xaxis, yaxis } = this.plot._fullLayout ?? {};
+    return xaxis ? [xaxis, yaxis] : null;
+  }
+
+  /** The [x, y] under a pointer event; null outside the axes. */
+  pointAt({ clientX, clientY }) {
+    const { left, top } = this.root.getBoundingClientRect();
+    const point = this.axes?.map((axis, n) => {
+      const pixel = (n ? clientY - top : clientX - left) - axis._offset;
+      return pixel >= 0 && pixel <= axis._length ? axis.p2c(pixel) : null;
+    });
+    return !point || point.includes(null) ? null : point;
+  }
+
   paintLive() {
-    const { xaxis, yaxis, width, height } = this.plot._fullLayout ?? {};
-    if (!xaxis) return;
-    const { canvas } = this;
-    Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-    canvas.style.width = `${width}px`;
-    const pen = canvas.getContext("2d");
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    if (!this.axes) return;
+    const [xaxis, yaxis] = this.axes;
+    const pen = freshPen(this.canvas, this.plot._fullLayout.width, this.plot._fullLayout.height);
     pen.translate(xaxis._offset, yaxis._offset);
-    pen.lineJoin = pen.lineCap = "round";
-    for (const own of this.live) {
-      const trace = { ...own, ...this.patch[own.name] };
-      const points = trace.x.map((x, n) =>
-        x === null || trace.y[n] === null
-          ? null
-          : [xaxis.c2p(x, true), yaxis.c2p(trace.y[n], true)],
+    if (this.field)
+      paintField(pen, this.field, signTable(this.palette), [0, 0, xaxis._length, yaxis._length]);
+    const pixels = (x, y) => {
+      const point = [xaxis.c2p(x, true), yaxis.c2p(y, true)];
+      const excess = Math.max(1, ...point.map((value) => Math.abs(value) / FAR));
+      return point.map((value) => value / excess);
+    };
+    const patched = this.live.map((own) => ({ ...own, ...this.patch[own.name] }));
+    for (const trace of [...patched, ...this.extra].sort(
+      (a, b) => Boolean(a.onTop) - Boolean(b.onTop),
+    )) {
+      const points = Array.from(trace.x, (x, n) =>
+        x === null || trace.y[n] === null ? null : pixels(x, trace.y[n]),
       );
-      const spill = trace.marker ? trace.marker.size : 0;
+      const spill = trace.line ? 0 : trace.marker.size / 2;
       pen.save();
       pen.beginPath();
       pen.rect(-spill, -spill, xaxis._length + 2 * spill, yaxis._length + 2 * spill);
       pen.clip();
+      pen.globalAlpha = trace.opacity ?? 1;
       if (trace.line) paintLine(pen, points, trace.line);
       if (trace.marker) paintDots(pen, points, trace.marker, this.palette.paper);
+      trace.text?.forEach((text, n) => {
+        paintLabel(
+          pen,
+          [points[n][0], points[n][1] + 19],
+          text,
+          this.palette.text,
+          this.palette.paper,
+        );
+      });
       pen.restore();
     }
-  }
-}
-
-function paintLine(pen, points, { color, width, dash }) {
-  Object.assign(pen, { strokeStyle: color, lineWidth: width });
-  pen.setLineDash(dash ? [width, 3 * width] : []);
-  pen.beginPath();
-  points.forEach((point, n) => {
-    if (point) pen[points[n - 1] ? "lineTo" : "moveTo"](...point);
-  });
-  pen.stroke();
-}
-
-function paintDots(pen, points, { color, size, symbol }, paper) {
-  const [fillStyle, strokeStyle] = symbol === "circle-open" ? [paper, color] : [color, paper];
-  Object.assign(pen, { fillStyle, strokeStyle, lineWidth: 1.5 });
-  pen.setLineDash([]);
-  for (const point of points.filter(Boolean)) {
-    pen.beginPath();
-    pen.arc(...point, size / 2 + 0.5, 0, 2 * Math.PI);
-    pen.fill();
-    pen.stroke();
   }
 }

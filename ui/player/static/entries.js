@@ -22,7 +22,7 @@ export async function player(component) {
     );
   }
   const mounted = await players.get(parentElement);
-  mounted.update(scene, sender(component));
+  mounted.update(scene, sender(component), () => component.setTriggerValue("poll", true));
   return () => mounted.leaveIfRemoved();
 }
 

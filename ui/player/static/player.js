@@ -6,7 +6,9 @@
 import { box, CLOSE, clamp, element, iconButton } from "./dom.js";
 import { listenForKeys, releaseFocus } from "./keys.js";
 import { remember, storedWork, whenReconnected } from "./memory.js";
+import { Parts } from "./parts.js";
 import { readPalette } from "./plot.js";
+import { Progress } from "./progress.js";
 import { Transport } from "./transport.js";
 
 // Browsers refuse more than a few address changes a second.
@@ -23,12 +25,20 @@ export class Player {
       (command) => this.run(command),
       (frame) => this.jump(frame),
     );
+    this.parts = new Parts();
+    this.progress = new Progress(this);
     this.scene = new Scene(this);
     this.message = element("span");
     const dismiss = iconButton("Dismiss", CLOSE, () => this.dismiss(), "plain");
     this.banner = box("banner", this.message, dismiss);
     this.banner.role = "alert";
-    this.root = box("player", this.banner, this.scene.root, this.transport.root);
+    this.root = box(
+      "player",
+      this.banner,
+      this.progress.root,
+      this.scene.root,
+      this.transport.root,
+    );
     if (this.scene.footer) this.root.append(this.scene.footer);
     parent.append(this.root);
 
@@ -42,14 +52,30 @@ export class Player {
     this.observer.observe(this.root);
   }
 
-  update(data, send) {
-    this.send = send;
+  update(data, send, poll) {
+    Object.assign(this, { send, poll });
     if (this.data && this.data.session !== data.session && storedWork(data.page)) {
       // The server has restarted, or is another replica: this tab has the only copy of the work.
       this.data.session = data.session;
       send("restore", storedWork(data.page));
       return;
     }
+    data.parts = this.parts.receive(data);
+    if (!data.parts) {
+      send("resend");
+      return;
+    }
+    Object.assign(this, { page: data.page, address: data.address, path: location.pathname });
+    this.palette = readPalette(this.root);
+    this.say(data.message);
+    this.fillWindow();
+    this.root.classList.toggle("waiting", Boolean(data.isWaiting));
+    if (!data.isWaiting) this.show(data);
+    this.progress.show(data.work);
+    if (this.data || !data.seek.frame) this.writeAddress();
+  }
+
+  show(data) {
     const seek = `${data.session} ${data.seek.id}`;
     const place = places.get(data.page);
     let frame = data.seek.frame;
@@ -62,15 +88,12 @@ export class Player {
     }
     places.set(data.page, { seek, frame });
     this.data = data;
-    this.path = location.pathname;
-    this.palette = readPalette(this.root);
-    this.say(data.message);
-    this.fillWindow();
     this.scene.load(data);
     this.transport.setFrames(this.scene.frameCount, this.scene.phases);
     this.goTo(frame);
     this.size = this.measure();
-    this.writeAddress();
+    const isNewRun = place?.seek !== seek && data.seek.play;
+    if (isNewRun && !matchMedia("(prefers-reduced-motion)").matches) this.keepPlaying();
     this.root.dataset.updates = Number(this.root.dataset.updates ?? 0) + 1;
   }
 
@@ -118,7 +141,7 @@ export class Player {
     clearTimeout(this.addressTimer);
     this.addressTimer = null;
     if (!this.root.isConnected || this.path !== location.pathname) return;
-    if (!remember(this.data.page, this.data.address, this.frame + 1)) this.say(NOT_STORED);
+    if (!remember(this.page, this.address, this.frame + 1)) this.say(NOT_STORED);
     this.written = performance.now();
   }
 
@@ -131,7 +154,7 @@ export class Player {
   }
 
   run(command) {
-    if (!this.data) return;
+    if (!this.data || this.root.classList.contains("waiting")) return;
     const last = this.scene.frameCount - 1;
     const frames = { next: this.frame + 1, back: this.frame - 1, first: 0, last };
     if (command in frames) this.jump(frames[command]);
@@ -142,6 +165,10 @@ export class Player {
 
   play() {
     this.jump(this.frame === this.scene.frameCount - 1 ? 0 : this.frame + 1);
+    this.keepPlaying();
+  }
+
+  keepPlaying() {
     this.playing = setInterval(() => {
       this.goTo(this.frame + 1);
       if (this.frame === this.scene.frameCount - 1) this.pause();

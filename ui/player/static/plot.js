@@ -1,17 +1,14 @@
 // Plotly, in the colours of the stylesheet.
 
 export const FONT = '"Source Sans", system-ui, sans-serif';
+const numbered = (name, count) => Array.from({ length: count }, (_, n) => `${name}-${n}`);
 const COLOURS = [
-  "text",
-  "muted",
-  "line",
-  "paper",
-  "panel",
-  "positive",
-  "negative",
-  "forward",
-  "backward",
+  ..."text muted line paper panel positive negative forward backward".split(" "),
+  ..."valley slope summit contour basin-rest basin-lost".split(" "),
+  ...numbered("run", 7),
+  ...numbered("basin", 6),
 ];
+const palettes = {};
 const STATIC = { staticPlot: true, displayModeBar: false, showSendToCloud: false };
 
 /** Streamlit's own report of the theme can be stale, but its CSS variables are not. */
@@ -19,9 +16,12 @@ export function readPalette(root) {
   const style = getComputedStyle(root);
   const [red, green, blue] = style.color.match(/[\d.]+/g).map(Number);
   root.dataset.theme = red + green + blue > 384 ? "dark" : "light";
-  return Object.fromEntries(
-    COLOURS.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]),
-  );
+  if (!palettes[root.dataset.theme]) {
+    palettes[root.dataset.theme] = Object.fromEntries(
+      COLOURS.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]),
+    );
+  }
+  return palettes[root.dataset.theme];
 }
 
 /** Colours are #rrggbb. */
@@ -33,11 +33,29 @@ export function mix(base, colour, share) {
   return `#${mixed.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
 }
 
+const signTables = new WeakMap();
+
+/** 256 pixel values, from the colour of negative through the paper's to that of positive. */
+export function signTable(palette) {
+  if (!signTables.has(palette)) {
+    const pixel = (_, shade) => {
+      const hex = mix(
+        palette.paper,
+        shade < 128 ? palette.negative : palette.positive,
+        (0.55 * Math.abs(shade - 127.5)) / 127.5,
+      );
+      return Number.parseInt(`ff${hex.slice(5)}${hex.slice(3, 5)}${hex.slice(1, 3)}`, 16);
+    };
+    signTables.set(palette, Uint32Array.from({ length: 256 }, pixel));
+  }
+  return signTables.get(palette);
+}
+
+/** A copy, since Plotly writes to what it is given, with each "@name" made a colour. */
 export function coloured(value, palette) {
   if (typeof value === "string")
     return value[0] === "@" ? (palette[value.slice(1)] ?? value) : value;
-  if (Array.isArray(value))
-    return typeof value[0] === "number" ? value : value.map((item) => coloured(item, palette));
+  if (Array.isArray(value)) return value.map((item) => coloured(item, palette));
   if (value?.constructor !== Object) return value;
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, coloured(item, palette)]),

@@ -32,6 +32,7 @@ export class Transport {
   setFrames(count, phases) {
     this.scrubber.max = count - 1;
     this.track.style.setProperty("--frames", count);
+    this.track.classList.toggle("unmarked", !phases.length);
     this.phases.replaceChildren(
       ...phases.map(({ name, first, count: frames }) => {
         const mark = button(name, () => this.goTo(first), "phase");

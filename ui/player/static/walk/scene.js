@@ -67,12 +67,15 @@ export class Scene {
       this.working,
       box("insets", box("inset", caption, this.chart.root), this.examples.root),
     );
-    this.root = box("walk", box("stage", this.diagram.root, matrices), panel);
+    this.root = box("scene walk", box("stage", this.diagram.root, matrices), panel);
     this.footer = box("credit");
 
     this.undo = button("Undo", () => player.send("undo"));
     this.apply = button("Apply and go on", () => player.send("apply"));
     player.transport.extras.append(this.undo, this.apply);
+    this.credit = element("span");
+    const handOver = (label, page) => button(label, () => player.send("handOver", page), "link");
+    this.footer.append(this.credit, handOver("Show its surface", "surfaces"));
   }
 
   load(data) {
@@ -90,7 +93,7 @@ export class Scene {
     this.undo.disabled = !data.canUndo;
     this.parts.following.textContent = data.following;
     const credit = data.credit && `${data.sourceNote ? "From" : "Based on"} ${data.credit}.`;
-    this.footer.textContent = `${credit} ${data.sourceNote}`;
+    this.credit.textContent = `${credit} ${data.sourceNote}`;
   }
 
   sameFrame(frame, { frames }) {
@@ -151,7 +154,9 @@ export class Scene {
     }
     const showsHistory = action === "result" || (action === "start" && data.hasHistory);
     parts.caption.textContent = showsHistory ? "error history" : plot.caption;
-    this.chart.draw(showsHistory ? data.history : data.figures[plot.figure], palette, plot.patch);
+    this.chart.draw(showsHistory ? data.history : data.figures[plot.figure], palette, {
+      patch: plot.patch,
+    });
   }
 
   drawInspector() {
@@ -166,6 +171,6 @@ export class Scene {
     }
     this.parts.caption.textContent = "the gradient is this slope";
     this.diagram.draw(this.states.inspecting(edge, swept), palette);
-    this.chart.draw(figure, palette, patch);
+    this.chart.draw(figure, palette, { patch });
   }
 }

@@ -1,0 +1,70 @@
+"""Surfaces and basin maps through the pool, and the surfaces page in Chromium."""
+
+import tracemalloc
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from playwright.sync_api import Page, sync_playwright
+
+from engine import load_preset
+from engine.jobs import Job
+from engine.landscape import Landscape
+from engine.pool import Pool
+from engine.surfaces.planes import slice_through
+from engine.surfaces.populations import Grid, Population
+from engine.surfaces.study import ticks
+
+from .harness import launch_chromium, running_app
+from .timing import first_paint_seconds, median_paint_ms, median_seconds, open_page
+
+
+def _xor_grid(side: int, steps: int, dtype: type) -> Population:
+    xor = replace(load_preset("koehn"), learning_rate=2)
+    plane = slice_through(xor.weights, (6, 7))
+    grid = Grid(plane, ticks((-10, 10, -10, 10), 2, side))
+    return Population(
+        xor, Landscape(xor.objective, (6, 7)), grid, steps, dtype, plane if steps else None
+    )
+
+
+def _peak_megabytes(job: Job[Any]) -> float:
+    tracemalloc.start()
+    job.run()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def run() -> dict[str, Any]:
+    pool = Pool()
+
+    def seconds(job: Job[Any], repeats: int = 7) -> float:
+        return median_seconds(lambda: pool.submit(job).result(120), repeats)
+
+    results: dict[str, Any] = {
+        "surface_201_s": seconds(_xor_grid(201, 0, np.float64), 15),
+        "surface_1001_s": seconds(_xor_grid(1001, 0, np.float64), 3),
+        "basins_101_s": seconds(_xor_grid(101, 500, np.float32)),
+        "basins_321_s": seconds(_xor_grid(321, 500, np.float32), 1),
+        "million_members_peak_mb": _peak_megabytes(_xor_grid(1000, 3, np.float32)),
+    }
+    pool.close()
+    with sync_playwright() as playwright, running_app() as site:
+        browser = launch_chromium(playwright)
+        for lesson in ("two-valleys", "race", "twins"):
+            page = open_page(browser, f"{site}/surfaces?preset={lesson}")
+            results[lesson] = {"load_s": first_paint_seconds(page), "click_ms": _clicks(page)}
+            page.close()
+    return results
+
+
+def _clicks(page: Page) -> float:
+    def click(n: int) -> None:
+        page.keyboard.press("Home")  # stops the last run playing
+        page.wait_for_timeout(1200)
+        page.evaluate(f"stopwatch.times.length = {n}")
+        page.mouse.click(200 + 35 * n, 230 + 25 * n)
+
+    return median_paint_ms(page, [partial(click, n) for n in range(11)])

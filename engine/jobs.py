@@ -1,0 +1,89 @@
+"""Long work, described so that it can be done a slice at a time, here or on a pool."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+Result = TypeVar("Result")
+# What a worker holds at most while it advances one task.
+TASK_BYTES = 30_000_000
+
+
+class Task(ABC):
+    """One independent part of a job. It is pickled between slices."""
+
+    @property
+    @abstractmethod
+    def progress(self) -> float:
+        """From 0 to 1, where 1 means that `finish` is next."""
+
+    @abstractmethod
+    def advance(self) -> None:
+        """Does a few milliseconds of the work."""
+
+    @abstractmethod
+    def finish(self) -> Any: ...
+
+
+class Job(ABC, Generic[Result]):
+    """A small, picklable description. Its tasks are made only when their turn comes."""
+
+    @property
+    def parts(self) -> int:
+        return 1
+
+    @property
+    def result_bytes(self) -> int:
+        return 1_000_000
+
+    @abstractmethod
+    def task(self, part: int) -> Task: ...
+
+    def combine(self, results: list[Any]) -> Result:
+        only: Result = results[0]
+        return only
+
+    def run(self) -> Result:
+        """Does the whole job in this process."""
+        slices = (work_on(self, part, None, float("inf")) for part in range(self.parts))
+        return self.combine([result for _, result in slices])
+
+
+def work_on(
+    job: Job[Any] | None, part: int, task: Task | None, seconds: float
+) -> tuple[Task | None, Any]:
+    """One slice. Returns the task if it has further to go, and otherwise its result."""
+    deadline = time.perf_counter() + seconds
+    with np.errstate(all="ignore"):
+        if task is None:
+            assert job is not None
+            task = job.task(part)
+        while task.progress < 1:
+            task.advance()
+            if time.perf_counter() > deadline and task.progress < 1:
+                return task, None
+        return None, task.finish()
+
+
+@dataclass(frozen=True)
+class Once(Job[Result], Task):
+    """A short computation that still should not run on a page's own thread."""
+
+    function: Callable[[], Result]
+
+    @property
+    def progress(self) -> float:
+        return 1
+
+    def task(self, part: int) -> Task:
+        return self
+
+    def advance(self) -> None:
+        raise AssertionError("it is ready to finish from the start")
+
+    def finish(self) -> Result:
+        return self.function()

@@ -1,0 +1,25 @@
+"""The parts of an experiment that say how to train it and how to look at its error surface."""
+
+from dataclasses import dataclass
+
+PICTURES = ("map", "3d", "curve", "basins", "rates", "momentum", "starts")
+COMPARISONS = ("none", "rates", "momentum", "stochastic", "newton", "race")
+
+
+@dataclass(frozen=True)
+class Training:
+    optimizer: str = "descent"
+    batch_size: int | None = None  # None uses every example in every step
+    steps: int = 200
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Surface:
+    picture: str = "map"
+    weights: tuple[int, ...] = ()  # the positions of the weights on the axes
+    window: tuple[float, ...] = ()  # left, right, bottom, top
+    log: bool = False
+    train_all: bool = False  # otherwise the weights that are not on an axis are held
+    compare: str = "none"
+    spread: float = 1.0  # random starts are uniform within ±spread

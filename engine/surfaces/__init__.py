@@ -1,0 +1,1 @@
+"""Error surfaces: planes through weight space, paths across them, and verdicts on those."""

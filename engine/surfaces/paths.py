@@ -1,0 +1,123 @@
+"""Descents that remember where they have been."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..descent import Descent
+from ..experiment import Experiment
+from ..jobs import Job, Task
+from ..landscape import Landscape
+from .methods import descent_of, is_newton
+
+TAIL = 40  # the last steps are all kept, since a verdict looks for zigzags in them
+LARGEST = 1e150  # squaring anything larger would overflow
+
+
+def kept_steps(steps: int, most: int) -> Array:
+    """Every step at first, where the action is, and then ever fewer."""
+    if steps < most:
+        return np.arange(steps + 1)
+    even = np.linspace(0, 1, most)
+    return np.unique(np.arange(most) + np.round((steps - most + 1) * even**3).astype(int))
+
+
+class Path(NamedTuple):
+    """After a run has overflowed, its weights and errors stay at its last finite state."""
+
+    steps: Array
+    weights: Array  # one row for each of `steps`
+    errors: Array
+    tail_weights: Array
+    tail_errors: Array
+    uphill_steps: int
+    stopped_at: int | None  # the last finite step, if it overflowed
+
+
+@dataclass(frozen=True, eq=False)
+class Paths(Job[list[list[Path]]]):
+    """For each experiment, its own path; or, given `rates`, a path for each of those."""
+
+    experiments: Sequence[Experiment]
+    landscape: Landscape
+    most_frames: int = 201
+    rates: Array | None = None
+
+    @property
+    def parts(self) -> int:
+        return len(self.experiments)
+
+    @property
+    def result_bytes(self) -> int:
+        members = self.parts * (1 if self.rates is None else len(self.rates))
+        return 16 * members * (self.most_frames + TAIL) * len(self.experiments[0].weights)
+
+    def task(self, part: int) -> Task:
+        experiment = self.experiments[part]
+        rates = None if is_newton(experiment) else self.rates
+        weights = (
+            experiment.weights if rates is None else np.tile(experiment.weights, (len(rates), 1))
+        )
+        descent = descent_of(experiment, self.landscape, weights, rates)
+        stride = (
+            1
+            if is_newton(experiment)
+            else min(32, 1 + 200_000 // weights.size // len(experiment.inputs))
+        )
+        return _Recorder(descent, kept_steps(experiment.training.steps, self.most_frames), stride)
+
+    def combine(self, results: list[list[Path]]) -> list[list[Path]]:
+        return results
+
+
+class _Recorder(Task):
+    def __init__(self, descent: Descent, frames: Array, stride: int) -> None:
+        self.descent, self.frames, self.stride, self.last = descent, frames, stride, int(frames[-1])
+        self.wanted = {*frames.tolist(), *range(self.last - TAIL, self.last)}
+        self.weights = np.atleast_2d(descent.weights)
+        self.errors = descent.landscape.error(self.weights)
+        self.kept = {0: (self.weights, self.errors)}
+        self.uphill = np.zeros(len(self.weights), dtype=int)
+        self.finite_steps = np.zeros(len(self.weights), dtype=int)
+
+    @property
+    def progress(self) -> float:
+        return self.descent.steps_taken / self.last
+
+    def advance(self) -> None:
+        descent, first = self.descent, self.descent.steps_taken
+        visited = []
+        for _ in range(min(self.stride, self.last - first)):
+            descent.step()
+            visited.append(descent.weights)
+        # The errors of a whole stretch are one population, which is far cheaper than one by one.
+        weights = np.stack(visited).reshape(len(visited), *self.weights.shape)
+        errors = descent.landscape.error(weights)
+        is_finite = (errors < LARGEST) & (np.abs(weights).max(axis=-1) < LARGEST)
+        finite_steps = (np.cumprod(is_finite, axis=0) * (self.finite_steps == first)).cumsum(axis=0)
+        members = np.arange(len(self.weights))
+        weights = np.concatenate([self.weights[None], weights])[finite_steps, members]
+        errors = np.concatenate([self.errors[None], errors])[finite_steps, members]
+        self.uphill += (errors > np.concatenate([self.errors[None], errors[:-1]]) * (1 + 1e-9)).sum(
+            axis=0
+        )
+        self.finite_steps += finite_steps[-1]
+        self.weights, self.errors = weights[-1], errors[-1]
+        for step in self.wanted.intersection(range(first + 1, descent.steps_taken + 1)):
+            self.kept[step] = weights[step - first - 1].copy(), errors[step - first - 1].copy()
+
+    def finish(self) -> list[Path]:
+        tail = range(max(0, self.last - TAIL), self.last + 1)
+        weights, errors, tail_weights, tail_errors = (
+            np.stack([self.kept[step][part] for step in steps], axis=1)
+            for steps in (self.frames.tolist(), tail)
+            for part in (0, 1)
+        )
+        stops = [None if steps == self.last else steps for steps in self.finite_steps.tolist()]
+        members = zip(
+            weights, errors, tail_weights, tail_errors, self.uphill.tolist(), stops, strict=True
+        )
+        return [Path(self.frames, *member) for member in members]

@@ -1,0 +1,100 @@
+"""One-click changes to an experiment that may cure what a verdict found."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import editing, limits
+from ..experiment import Experiment
+from ..explain.numbers import format_number
+from ..initializers import Initializer, random_numbers
+from ..landscape import Landscape
+from .methods import with_method
+
+
+class Remedy(NamedTuple):
+    label: str
+    action: str
+    value: float | str = 0
+
+    def applied_to(self, experiment: Experiment) -> Experiment:
+        surface, training = experiment.surface, experiment.training
+        match self.action, self.value:
+            case "rate", float(rate):
+                return replace(experiment, learning_rate=rate)
+            case "steps", steps:
+                return replace(experiment, training=replace(training, steps=int(steps)))
+            case "method", str(method):
+                return with_method(experiment, method)
+            case "train_all", _:
+                return replace(experiment, surface=replace(surface, train_all=True, window=()))
+            case "standardize", _:
+                return standardized(experiment)
+            case "replace_activation", str(name):
+                return _with_working_activation(experiment, name)
+        return restarted(experiment)
+
+
+def set_rate(rate: float) -> Remedy:
+    rounded = float(f"{rate:.2g}")
+    return Remedy(f"Set the rate to {format_number(rounded)}", "rate", rounded)
+
+
+def more_steps(experiment: Experiment) -> Remedy | None:
+    steps = min(experiment.training.steps * 5, limits.STEPS)
+    return (
+        Remedy(f"Run {steps:,} steps", "steps", steps)
+        if steps > experiment.training.steps
+        else None
+    )
+
+
+RESTART = Remedy("Start from small random weights", "restart")
+TRAIN_ALL = Remedy("Let every weight train", "train_all")
+STANDARDIZE = Remedy("Standardize the inputs", "standardize")
+MOMENTUM = Remedy("Add momentum", "method", "momentum")
+DAMP = Remedy("Use damped Newton", "method", "damped_newton")
+LEAK = Remedy("Use leaky ReLU", "replace_activation", "relu")
+SMOOTH = Remedy("Use sigmoid instead", "replace_activation", "threshold")
+
+
+def restarted(experiment: Experiment) -> Experiment:
+    """A new draw each time. Biases that do not train keep their values."""
+    seed = int(
+        random_numbers(experiment.initializer.seed if experiment.initializer else 0).randint(10**4)
+    )
+    drawn = editing.with_random_weights(experiment, Initializer("unit", seed))
+    weights = np.where(experiment.trainable, drawn.weights, experiment.weights)
+    surface = experiment.surface
+    return replace(
+        drawn,
+        weights=weights,
+        surface=replace(surface, window=()) if surface.train_all else surface,
+    )
+
+
+def has_unscaled_inputs(experiment: Experiment) -> bool:
+    return bool(np.abs(experiment.inputs).max() > 10 and experiment.inputs.std(axis=0).any())
+
+
+def standardized(experiment: Experiment) -> Experiment:
+    """Inputs with mean 0 and deviation 1, and a rate to suit the curvature that results."""
+    inputs = experiment.inputs
+    scaled = (inputs - inputs.mean(axis=0)) / np.where(
+        inputs.std(axis=0) > 0, inputs.std(axis=0), 1
+    )
+    new = editing.with_data(experiment, scaled, experiment.targets)
+    new = replace(new, surface=replace(new.surface, window=()))
+    if len(new.weights) > limits.CURVATURE_WEIGHTS:
+        return new
+    steepest = float(Landscape(new.objective).curvature(new.weights).values[-1])
+    return set_rate(1 / steepest).applied_to(new) if steepest > 0.1 else new
+
+
+def _with_working_activation(experiment: Experiment, name: str) -> Experiment:
+    for number, layer in enumerate(experiment.network.layers, start=1):
+        if layer.activation.name == name:
+            better = "leaky_relu" if name == "relu" else "sigmoid"
+            experiment = editing.with_activation(experiment, number, better)
+    return experiment

@@ -1,0 +1,152 @@
+"""An experiment seen as a surface: which weights are on the axes, and which runs cross it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Array
+from ..errors import InputError
+from ..experiment import Experiment
+from ..explain.numbers import format_number, round_reach
+from ..landscape import Landscape
+from .methods import METHODS, is_newton, method_of, with_method
+from .paths import Path
+from .planes import Plane, principal_plane, slice_through
+
+RIVALS = {
+    "momentum": ("descent", "momentum"),
+    "stochastic": ("descent", "stochastic"),
+    "newton": ("newton", "damped_newton"),
+    "race": tuple(METHODS),
+}
+# Shares of the stability limit: too low, (the experiment's own rate), just under, just over.
+RATE_SHARES = (0.02, None, 0.99, 1.03)
+Window = tuple[float, ...]
+
+
+class Entrant(NamedTuple):
+    label: str
+    experiment: Experiment
+    follows_rate: bool  # whether it runs at the experiment's own learning rate
+
+
+class Backdrop(NamedTuple):
+    plane: Plane
+    window: Window
+    share: float | None  # of the paths' motion, where the plane was fitted to them
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    experiment: Experiment
+
+    def check(self) -> None:
+        experiment = self.experiment
+        weights, examples = len(experiment.weights), len(experiment.inputs)
+        if weights > limits.SURFACE_WEIGHTS or weights * examples > limits.SURFACE_TERMS:
+            raise InputError(
+                f"a surface needs at most {limits.SURFACE_WEIGHTS:,} weights and "
+                f"{limits.SURFACE_TERMS:,} examples × weights; this has {weights:,} and "
+                f"{weights * examples:,}"
+            )
+        with np.errstate(all="ignore"):
+            if (
+                not max(experiment.objective.error(experiment.weights), *abs(experiment.weights))
+                < 1e11
+            ):
+                raise InputError("the error or a weight at the start is too large to draw")
+        if not experiment.learning_rate < 1e11:
+            raise InputError("the learning rate is too large to draw")
+        needs_curvature = experiment.surface.compare in ("rates", "newton", "race")
+        if (needs_curvature or is_newton(experiment)) and not self.has_curvature:
+            raise InputError(
+                f"this needs the curvature, which is found for up to {limits.CURVATURE_WEIGHTS} "
+                "weights; hold the weights that are not on the axes"
+            )
+
+    @cached_property
+    def trainable(self) -> list[int]:
+        positions: list[int] = np.flatnonzero(self.experiment.trainable).tolist()
+        return positions
+
+    @property
+    def has_curvature(self) -> bool:
+        return len(self.landscape.positions) <= limits.CURVATURE_WEIGHTS
+
+    @cached_property
+    def chosen(self) -> tuple[int, ...]:
+        """Two weights if there are two: the experiment's choice, or else ones near the output."""
+        network = self.experiment.network
+        last = network.weight_count - network.layers[-1].link.weight_count
+        near_output = [n for n in self.trainable if n >= last]
+        default = near_output[:2] if len(near_output) > 1 else self.trainable[-2:]
+        own = [n for n in self.experiment.surface.weights if n in self.trainable]
+        return tuple(dict.fromkeys([*own, *default]))[:2]
+
+    @property
+    def axes(self) -> tuple[int, ...]:
+        return self.chosen[: 1 if self.experiment.surface.picture == "curve" else 2]
+
+    @property
+    def shows_every_weight(self) -> bool:
+        return len(self.axes) == len(self.trainable)
+
+    @property
+    def is_projected(self) -> bool:
+        """Whether the path leaves the picture's plane."""
+        return self.experiment.surface.train_all and not self.shows_every_weight
+
+    @cached_property
+    def landscape(self) -> Landscape:
+        free = self.trainable if self.is_projected else self.axes
+        return Landscape(self.experiment.objective, tuple(free))
+
+    @cached_property
+    def entrants(self) -> list[Entrant]:
+        experiment, compare = self.experiment, self.experiment.surface.compare
+        if compare == "rates":
+            return self._four_rates()
+        rivals = [with_method(experiment, method) for method in RIVALS.get(compare, ())]
+        return [
+            Entrant(METHODS[method_of(rival)], rival, not is_newton(rival))
+            for rival in rivals or [experiment]
+        ]
+
+    def _four_rates(self) -> list[Entrant]:
+        plain = with_method(self.experiment, "descent")
+        steepest = np.abs(self.landscape.curvature(plain.weights).values).max()
+        limit = 2 / max(float(steepest), 1e-3)
+        rates = [float(f"{limit * s:.3g}") if s else plain.learning_rate for s in RATE_SHARES]
+        return [
+            Entrant(f"Rate {format_number(rate)}", replace(plain, learning_rate=rate), not share)
+            for rate, share in zip(rates, RATE_SHARES, strict=True)
+        ]
+
+    def backdrop(self, paths: list[Path]) -> Backdrop:
+        """A slice needs no paths. A plane is fitted to them, leaving out where they fly off."""
+        experiment, window = self.experiment, self.experiment.surface.window
+        if not self.is_projected or all(
+            np.ptp(path.weights, axis=0).max() < 1e-12 for path in paths
+        ):
+            reach = round_reach(float(np.abs(experiment.weights[list(self.chosen)]).max()) * 1.5)
+            plane = slice_through(experiment.weights, self.axes)
+            return Backdrop(plane, window or (-reach, reach, -reach, reach), None)
+        points = np.concatenate([p.weights[p.errors <= 1e3 * (p.errors[0] + 1)] for p in paths])
+        points = points[np.abs(points).max(axis=-1) < 1e11]
+        plane, share = principal_plane(points, len(self.axes), self.landscape.positions)
+        return Backdrop(plane, window or _around(plane.coordinates_of(points)), share)
+
+
+def _around(coordinates: Array) -> Window:
+    low, high = coordinates.min(axis=0), coordinates.max(axis=0)
+    size = max(float((high - low).max()), 4.0)
+    reach = np.maximum((high - low) * 0.7, 0.4 * size)
+    sides = np.stack([(low + high) / 2 - reach, (low + high) / 2 + reach], axis=-1).ravel()
+    return tuple(np.resize(sides, 4).tolist())
+
+
+def ticks(window: Window, dimensions: int, count: int) -> tuple[Array, ...]:
+    return tuple(np.linspace(window[2 * n], window[2 * n + 1], count) for n in range(dimensions))

@@ -1,0 +1,92 @@
+"""A search of a landscape for its minima, so that a run can be judged against the best known."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..descent import Descent
+from ..initializers import random_numbers
+from ..jobs import Job, Task
+from ..landscape import Landscape
+from ..optimizers import Adam, DampedNewton
+
+ADAM_STEPS, NEWTON_STEPS = 300, 25
+SPREADS = (0.5, 2.0, 6.0)
+MOST_WEIGHTS_POLISHED = 12
+
+
+class Minimum(NamedTuple):
+    weights: Array
+    error: float
+
+
+class Findings(NamedTuple):
+    lowest: float  # the lowest error seen anywhere, at a minimum or not
+    minima: list[Minimum]  # strict ones, lowest first
+
+
+def strict_minima(landscape: Landscape, weights: Array) -> list[Minimum]:
+    """The different points among these where the slope is zero and every curvature positive."""
+    curvature = landscape.curvature(weights)
+    remaining = np.abs(curvature.newton_step(landscape.gradient(weights))).max(axis=-1)
+    errors, found = landscape.error(weights), list[Minimum]()
+    for n in np.argsort(errors):
+        is_new = all(np.abs(weights[n] - other.weights).max() > 1e-2 for other in found)
+        if curvature.is_bowl[n] and remaining[n] < 1e-4 and is_new:
+            found.append(Minimum(weights[n], float(errors[n])))
+    return found
+
+
+def minimum_near(landscape: Landscape, weights: Array) -> Minimum | None:
+    """The strict minimum that damped Newton steps reach from here, if they reach one."""
+    descent = Descent(landscape, DampedNewton(), weights)
+    for _ in range(NEWTON_STEPS):
+        before = descent.weights
+        if np.abs(descent.run(1) - before).max() < 1e-7:
+            break
+    return next(iter(strict_minima(landscape, descent.weights[None])), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Survey(Job[Findings]):
+    """Adam from random starts of several sizes, then Newton where there are few enough weights."""
+
+    landscape: Landscape
+    weights: Array  # supplies the values of the weights that are held
+
+    def task(self, part: int) -> Task:
+        free = self.landscape.positions
+        each = int(np.clip(20_000 // self.landscape.member_size, 2, 16))
+        starts = np.tile(self.weights, (each * len(SPREADS), 1))
+        spreads = np.repeat(SPREADS, each)[:, None]
+        starts[:, free] = spreads * random_numbers(0).uniform(-1, 1, (len(starts), len(free)))
+        return _Search(self.landscape, starts)
+
+
+class _Search(Task):
+    def __init__(self, landscape: Landscape, starts: Array) -> None:
+        self.landscape, self.starts = landscape, starts
+        self.descent = Descent(landscape, Adam(0.1), starts)
+        self.polishes = len(landscape.positions) <= MOST_WEIGHTS_POLISHED
+        self.done = 0
+
+    @property
+    def progress(self) -> float:
+        return self.done / (ADAM_STEPS + NEWTON_STEPS * self.polishes)
+
+    def advance(self) -> None:
+        if self.done == ADAM_STEPS:
+            ends = self.descent.weights
+            if len(self.landscape.positions) <= 2:
+                # Adam strides over shallow dips, which Newton from the same starts falls into.
+                ends = np.concatenate([ends, self.starts])
+            self.descent = Descent(self.landscape, DampedNewton(), ends)
+        self.descent.step()
+        self.done += 1
+
+    def finish(self) -> Findings:
+        ends = self.descent.weights
+        lowest = np.nan_to_num(self.landscape.error(ends), nan=np.inf, posinf=np.inf).min()
+        return Findings(float(lowest), strict_minima(self.landscape, ends) if self.polishes else [])

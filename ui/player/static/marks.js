@@ -1,0 +1,89 @@
+// Lines, dots and arrows on a canvas. Points are [x, y] in pixels, or null for a gap.
+
+import { FONT } from "./plot.js";
+
+/** Sizes a canvas to whole device pixels, which also clears it. */
+export function freshPen(canvas, width, height) {
+  const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
+  if (canvas.width !== across || canvas.height !== down) {
+    Object.assign(canvas, { width: across, height: down });
+    Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+  }
+  const pen = canvas.getContext("2d");
+  pen.reset();
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.lineJoin = pen.lineCap = "round";
+  return pen;
+}
+
+/** `casing` is a colour to outline the line in, so that it shows on any ground. */
+export function paintLine(pen, points, { color, width, dash, casing, arrow }) {
+  pen.beginPath();
+  points.forEach((point, n) => {
+    if (point) pen[points[n - 1] ? "lineTo" : "moveTo"](...point);
+  });
+  if (casing) {
+    Object.assign(pen, { strokeStyle: casing, lineWidth: width + 2.5 });
+    pen.stroke();
+  }
+  Object.assign(pen, { strokeStyle: color, fillStyle: color, lineWidth: width });
+  pen.setLineDash(dash ? [width, 2.5 * width] : []);
+  pen.stroke();
+  pen.setLineDash([]);
+  if (arrow) paintHead(pen, ...points.slice(-2), 5 + 2 * width);
+}
+
+function paintHead(pen, [fromX, fromY], [x, y], size) {
+  if (Math.hypot(x - fromX, y - fromY) < size) return;
+  const angle = Math.atan2(y - fromY, x - fromX);
+  pen.beginPath();
+  pen.moveTo(x + 3 * Math.cos(angle), y + 3 * Math.sin(angle));
+  for (const turn of [0.5, -0.5])
+    pen.lineTo(x - size * Math.cos(angle + turn), y - size * Math.sin(angle + turn));
+  pen.fill();
+}
+
+export function paintDots(pen, points, { color, size, symbol }, paper) {
+  const [fillStyle, strokeStyle] = symbol === "circle-open" ? [paper, color] : [color, paper];
+  Object.assign(pen, { fillStyle, strokeStyle, lineWidth: 1.5 });
+  const radius = size / 2 + 0.5;
+  for (const [x, y] of points.filter(Boolean)) {
+    pen.beginPath();
+    if (symbol === "square")
+      pen.rect(x - radius * 0.9, y - radius * 0.9, radius * 1.8, radius * 1.8);
+    else pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.fill();
+    if (size > 6) pen.stroke();
+  }
+}
+
+export function paintLabel(pen, [x, y], text, colour, paper) {
+  Object.assign(pen, {
+    font: `600 14px ${FONT}`,
+    textAlign: "center",
+    textBaseline: "middle",
+    fillStyle: paper,
+  });
+  const half = pen.measureText(text).width / 2 + 5;
+  pen.beginPath();
+  pen.roundRect(x - half, y - 9, 2 * half, 18, 6);
+  pen.fill();
+  pen.fillStyle = colour;
+  pen.fillText(text, x, y + 1);
+}
+
+const scratch = document.createElement("canvas");
+
+/** Stretches a square of shades (0 to 255, bottom row first) over a box, through a colour table. */
+export function paintField(pen, shades, table, [x, y, width, height]) {
+  const side = Math.round(Math.sqrt(shades.length));
+  const image = new ImageData(side, side);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let n = 0; n < shades.length; n++) {
+    pixels[(side - 1 - Math.floor(n / side)) * side + (n % side)] = table[shades[n]];
+  }
+  if (scratch.width !== side) Object.assign(scratch, { width: side, height: side });
+  scratch.getContext("2d").putImageData(image, 0, 0);
+  // The first and last shades belong on the box's edges, not half a cell inside them.
+  pen.drawImage(scratch, 0.5, 0.5, side - 1, side - 1, x, y, width, height);
+}

@@ -1,0 +1,33 @@
+// The bulky parts of a scene, which the server sends only when they change.
+
+const TYPES = { f4: Float32Array, u1: Uint8Array, i1: Int8Array };
+const unpacked = new WeakMap();
+
+export class Parts {
+  constructor() {
+    this.kept = new Map();
+  }
+
+  /** The parts that `data` names, or null if an update was skipped and one is missing. */
+  receive({ partKeys, parts }) {
+    for (const [name, content] of Object.entries(parts)) {
+      if (this.kept.get(name)?.key !== partKeys[name])
+        this.kept.set(name, { key: partKeys[name], content });
+    }
+    const names = Object.keys(partKeys);
+    if (names.some((name) => this.kept.get(name)?.key !== partKeys[name])) return null;
+    return Object.fromEntries(names.map((name) => [name, this.kept.get(name).content]));
+  }
+}
+
+/** An array that Python packed, or one entry along its first axis. */
+export function unpack(packed, entry = null) {
+  if (!unpacked.has(packed)) {
+    const bytes = Uint8Array.from(atob(packed.bdata), (letter) => letter.charCodeAt(0));
+    unpacked.set(packed, new TYPES[packed.dtype](bytes.buffer));
+  }
+  const values = unpacked.get(packed);
+  if (entry === null) return values;
+  const size = values.length / Number.parseInt(packed.shape, 10);
+  return values.subarray(entry * size, (entry + 1) * size);
+}

@@ -1,0 +1,30 @@
+// Shows the server's unfinished work, asks after it, and lets it be stopped.
+
+import { box, button, element } from "./dom.js";
+
+const POLL_DELAY = 30;
+
+export class Progress {
+  constructor(player) {
+    this.player = player;
+    this.label = element("span");
+    this.bar = element("progress", { max: 1, ariaLabel: "Progress" });
+    this.button = button("", () => player.send(this.work.stopped ? "resume" : "stop"));
+    this.root = box("progress", this.label, this.bar, this.button);
+    this.root.hidden = true;
+  }
+
+  /** `work` is null, { label, share } or { stopped }. Work with no label goes on unseen. */
+  show(work) {
+    this.work = work;
+    clearTimeout(this.timer);
+    this.root.hidden = !(work?.label || work?.stopped);
+    if (!work) return;
+    this.label.textContent = work.label ?? "Stopped";
+    this.bar.hidden = Boolean(work.stopped);
+    this.bar.value = work.share ?? 0;
+    this.button.textContent = work.stopped ? "Start again" : "Stop";
+    if (!work.stopped)
+      this.timer = setTimeout(() => this.root.isConnected && this.player.poll(), POLL_DELAY);
+  }
+}

@@ -1,0 +1,68 @@
+// Beside the picture: the lesson, the verdict, the error curve, the network and its function.
+
+import { Chart } from "../chart.js";
+import { box, button, element, fitType } from "../dom.js";
+import { unpack } from "../parts.js";
+import { Sketch } from "./sketch.js";
+import { errorMarks } from "./trails.js";
+
+export class Panel {
+  constructor(player) {
+    this.player = player;
+    this.notice = element("p");
+    this.tries = box("tries");
+    this.title = element("h2");
+    this.evidence = element("p", { ariaLive: "polite" });
+    this.remedy = button("", () => player.send("cure"), "small");
+    this.verdict = box("verdict", box("heading", this.title, this.remedy), this.evidence);
+    this.words = box("words", box("lesson", this.notice, this.tries), this.verdict);
+    [this.errors, this.function, this.sketch] = [new Chart(), new Chart(), new Sketch()];
+    const inset = (caption, chart) => box("inset", box("caption", caption), chart.root);
+    const insets = box(
+      "insets",
+      inset("the network", this.sketch),
+      inset("what it computes", this.function),
+    );
+    this.root = box("panel", this.words, this.errors.root, insets);
+  }
+
+  load({ notice, tries, isRelief }, { runs, selected }) {
+    const { label, verdict } = runs[selected];
+    this.notice.textContent = notice;
+    if (`${tries}${isRelief}` !== this.offered) {
+      this.offered = `${tries}${isRelief}`;
+      const hint = isRelief ? "Drag to turn it." : "Click the picture to start there.";
+      const buttons = tries.map((text, n) =>
+        button(text, () => this.player.send("try", n), "small"),
+      );
+      this.tries.replaceChildren(element("span", {}, hint), ...buttons);
+    }
+    this.title.textContent =
+      runs.length > 1 ? `${label}: ${verdict.title.toLowerCase()}` : verdict.title;
+    this.verdict.dataset.kind = verdict.kind;
+    this.evidence.textContent = verdict.evidence;
+    this.remedy.hidden = !verdict.remedy;
+    this.remedy.textContent = verdict.remedy;
+  }
+
+  fit() {
+    fitType(this.words, 0.85);
+  }
+
+  draw(details, runs, frame, palette) {
+    const { errorFigure, selected, sketch, function: computed } = details;
+    const extra = runs.flatMap((run, n) => errorMarks(run, n === selected));
+    this.errors.draw(errorFigure, palette, { extra });
+    const labels = Object.fromEntries(
+      Object.entries(sketch.labels).map(([edge, texts]) => [edge, texts[frame]]),
+    );
+    this.sketch.draw(sketch.structure, unpack(sketch.weights, frame), labels, palette);
+    this.function.draw(
+      computed.figure,
+      palette,
+      computed.fields
+        ? { field: unpack(computed.fields, frame) }
+        : { patch: { outputs: { y: unpack(computed.curves, frame) } } },
+    );
+  }
+}

@@ -1,0 +1,55 @@
+// The learning rate's slider. Dragging shows paths that were computed ahead; release commits.
+
+import { box, element } from "../dom.js";
+
+export class RateSlider {
+  constructor(preview, commit) {
+    this.dragged = null;
+    this.value = element("output");
+    this.limit = box("limit");
+    this.input = element("input", {
+      type: "range",
+      ariaLabel: "Learning rate",
+      oninput: () => {
+        this.dragged = this.input.valueAsNumber;
+        this.show(this.slider.labels[this.dragged]);
+        preview();
+      },
+      onchange: () => commit(this.slider.values[this.input.valueAsNumber]),
+      onpointerdown: () => {
+        this.isHeld = true;
+      },
+      onlostpointercapture: () => {
+        this.isHeld = false;
+      },
+      onpointerup: () => {
+        this.isHeld = false;
+        this.input.blur();
+      },
+    });
+    this.root = box(
+      "rate",
+      element("span", {}, "Learning rate"),
+      this.value,
+      box("rail", this.input, this.limit),
+    );
+  }
+
+  show(label) {
+    this.value.textContent = this.input.ariaValueText = label;
+  }
+
+  load(slider) {
+    this.root.hidden = !slider;
+    if (!slider || (this.isHeld && this.dragged !== null)) return;
+    Object.assign(this, { slider, dragged: null });
+    this.input.max = slider.values.length - 1;
+    this.input.value = slider.index;
+    this.show(slider.label);
+    this.limit.hidden = !slider.limit;
+    this.limit.textContent = `limit ${slider.limit?.label}`;
+    this.limit.title = "Above 2/λmax, where λmax is the sharpest curvature, descent cannot settle";
+    this.limit.style.setProperty("--share", slider.limit?.share);
+    this.limit.classList.toggle("flipped", slider.limit?.share > 0.75);
+  }
+}

@@ -1,0 +1,62 @@
+// The surface in 3D, with the paths at their true heights.
+
+import { box } from "../dom.js";
+import { coloured, drawPlain, FONT } from "../plot.js";
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false };
+// Outlives the picture, so that no change of lesson, view or page moves the camera.
+let camera = { eye: { x: 0.95, y: -1.55, z: 1.05 }, center: { x: 0, y: 0, z: -0.18 } };
+
+export class Relief {
+  constructor() {
+    this.plot = box("plot");
+    this.root = box("chart relief", this.plot);
+    Object.assign(this.root, { role: "img", ariaLabel: "The error surface in 3D" });
+  }
+
+  /** `marks` are traces with x, y and z. A redraw is slow, so only the latest one asked for is made. */
+  draw(figure, palette, marks) {
+    const isIdle = !this.wanted;
+    this.wanted = { figure, palette, marks };
+    if (!this.drawn) this.redraw();
+    else if (isIdle) requestAnimationFrame(() => setTimeout(() => this.redraw()));
+  }
+
+  redraw() {
+    const { figure, palette, marks } = this.wanted;
+    this.wanted = null;
+    const [width, height] = [this.root.clientWidth, this.root.clientHeight];
+    if (!width) return;
+    if (figure !== this.drawn?.figure || palette !== this.drawn.palette) {
+      this.drawn = { figure, palette, ...coloured(figure, palette) };
+    }
+    const { data, layout } = this.drawn;
+    const [low, high] = layout.scene.zaxis.range;
+    const traces = marks.map(({ x, y, z, line, marker }) => ({
+      type: "scatter3d",
+      x: Array.from(x),
+      y: Array.from(y),
+      // Lifted a hair, or the surface would hide half of a line that lies on it.
+      z: Array.from(z, (value) => value + (high - low) * 0.012),
+      mode: line ? "lines" : "markers",
+      line: { color: line?.color, width: 2.2 * (line?.width ?? 0) },
+      marker: { color: marker?.color, size: (marker?.size ?? 0) / 2 },
+      hoverinfo: "skip",
+    }));
+    const scene = { ...layout.scene, camera, uirevision: true };
+    const font = { family: FONT, size: 13, color: palette.muted };
+    drawPlain(
+      this.plot,
+      [...data, ...traces],
+      { scene, font, width, height, margin: { l: 0, r: 0, t: 0, b: 0 } },
+      CONFIG,
+    );
+    if (this.isListening) return;
+    this.isListening = true;
+    for (const event of ["plotly_relayout", "plotly_relayouting"]) {
+      this.plot.on(event, (change) => {
+        camera = change["scene.camera"] ?? camera;
+      });
+    }
+  }
+}

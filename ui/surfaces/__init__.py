@@ -1,0 +1,1 @@
+"""The surfaces page: descents on the true error of a network."""

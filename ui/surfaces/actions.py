@@ -1,0 +1,123 @@
+"""What the surfaces page does when the player asks."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.experiment import Source
+from engine.files.presets import preset
+from engine.surfaces.methods import with_method
+from engine.surfaces.populations import RandomStarts, Sweep
+from engine.surfaces.study import Window
+
+from ..player import Actions
+from ..session import Session, hand_over
+from .lessons import Lesson, shown
+from .results import Results
+from .view import SurfaceView
+
+
+def _rounded(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def _tidy(values: Array, size: float) -> Array:
+    """Rounded to a thousandth of the picture, which keeps links short."""
+    tidy: Array = values.round(3 - int(np.floor(np.log10(size))))
+    return tidy
+
+
+def actions(session: Session[SurfaceView], results: Results, lesson: Lesson) -> Actions:
+    study, backdrop, selected = results.study, results.backdrop, results.selected
+    size = float(np.diff(backdrop.window)[::2].min())
+    # A slice's default window follows the weights, so it is pinned before they move.
+    pinned = shown(window=() if study.is_projected else backdrop.window)
+
+    def start_at(weights: Array) -> None:
+        if session.edit(lambda old: pinned(replace(old, weights=weights))):
+            session.seek(0, play=True)
+
+    def start(point: list[float]) -> None:
+        coordinates = _tidy(np.array(point[: len(study.axes)], dtype=float), size)
+        weights = backdrop.plane.weights_at(coordinates)
+        free = study.landscape.positions
+        weights[free] = _tidy(weights[free], size)
+        start_at(np.where(np.isin(range(len(weights)), free), weights, study.experiment.weights))
+
+    def zoom(window: list[float] | None) -> None:
+        sides = np.array(window or _lesson_window(session), dtype=float)
+        tidy = _tidy(sides, float(np.diff(sides)[::2].min())) if window else sides
+        session.edit(shown(window=tuple(tidy.tolist())))
+
+    def pick(point: list[float]) -> None:
+        crowd = results.crowd
+        if crowd and crowd.ends and isinstance(crowd.starts, RandomStarts):
+            nearest = np.abs(crowd.ends.errors - point[0]).argmin(axis=0, keepdims=True)
+            start_at(crowd.starts.members(nearest).weights[0])
+        elif crowd and isinstance(crowd.starts, Sweep):
+            momentum = crowd.experiment.momentum
+            if crowd.starts.momenta is not None:
+                momentum = round(float(np.clip(point[1], 0, 0.98)), 2)
+            watched = replace(
+                crowd.experiment, learning_rate=_rounded(point[0], 3), momentum=momentum
+            )
+            if session.edit(lambda _: shown(compare="none")(watched)):
+                session.seek(0, play=True)
+
+    def cure(_: Any) -> None:
+        remedy, entrant = results.judgement.verdicts[selected].remedy, study.entrants[selected]
+        if remedy is None:
+            return
+        # A new method, or a new rate for a run with its own, is watched alone.
+        is_alone = remedy.action == "method" or (
+            remedy.action == "rate" and not entrant.follows_rate
+        )
+        start = shown(compare="none")(entrant.experiment) if is_alone else study.experiment
+        if session.edit(lambda _: remedy.applied_to(pinned(start))):
+            session.seek(0, play=True)
+
+    def attempt(number: int) -> None:
+        if session.edit(lesson.tries[number][1]):
+            session.seek(0, play=True)
+
+    def step_through(frame: int) -> None:
+        path, experiment = results.paths[selected], study.entrants[selected].experiment
+        frame = min(frame, len(path.steps) - 1)
+        note = (
+            f"The weights at step {path.steps[frame]:,} of the descent. This is one plain step of "
+            "gradient descent, on all the examples and all the weights."
+        )
+        moment = replace(
+            with_method(experiment, "descent"),
+            weights=path.weights[frame],
+            example=None,
+            previous_change=None,
+            history=(),
+            source=Source(experiment.source.credit, note),
+        )
+        hand_over("step", moment, session.state.preset)
+
+    return {
+        "start": start,
+        "zoom": zoom,
+        "pick": pick,
+        "cure": cure,
+        "try": attempt,
+        "stepThrough": step_through,
+        "follow": lambda run: session.look(run=int(run)),
+        "rate": lambda rate: session.edit(lambda old: replace(old, learning_rate=rate)),
+    }
+
+
+def _lesson_window(session: Session[SurfaceView]) -> Window:
+    """Where Reset goes: the lesson's own window if it still has the lesson's axes and data."""
+    if session.state.preset is None:
+        return ()
+    original, now = preset(session.state.preset), session.experiment
+    is_same = (
+        (original.network, original.surface.weights, original.surface.train_all)
+        == (now.network, now.surface.weights, now.surface.train_all)
+    ) and np.array_equal(original.inputs, now.inputs)
+    return original.surface.window if is_same else ()

@@ -1,0 +1,21 @@
+"""The surfaces page's own settings. Most are in the experiment, so that a file keeps them."""
+
+from dataclasses import dataclass
+
+from engine.files.presets import preset
+from engine.surfaces.methods import METHODS
+from engine.surfaces.study import Study
+
+from ..address import State, setting
+
+
+@dataclass(frozen=True)
+class SurfaceView:
+    run: int = setting(0, most=len(METHODS))  # the one, of several, that the side panel follows
+
+
+DEFAULT = State(preset("two-valleys"), SurfaceView(), "two-valleys")
+
+
+def check(state: State[SurfaceView]) -> None:
+    Study(state.experiment).check()

@@ -1,0 +1,106 @@
+"""A page's jobs on the shared pool. Pages never train on Streamlit's own threads."""
+
+import hashlib
+import pickle
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic
+
+import numpy as np
+import streamlit as st
+
+from engine.errors import InputError
+from engine.jobs import Job, Result
+from engine.pool import Pool, Ticket
+
+
+@st.cache_resource(show_spinner=False)
+def pool() -> Pool:
+    return Pool()
+
+
+def fingerprint(*things: object) -> str:
+    """For arrays, and for values whose repr says all there is to say."""
+    parts = [t.tobytes() if isinstance(t, np.ndarray) else repr(t) for t in things]
+    return hashlib.blake2b(pickle.dumps(parts), digest_size=8).hexdigest()
+
+
+@dataclass
+class _Ledger:
+    tickets: dict[str, tuple[str, Ticket[Any]]] = field(default_factory=dict)
+    stopped: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Wanted(Generic[Result]):
+    work: "Work"
+    key: str
+    label: str
+    ticket: Ticket[Result] | None  # None where the visitor has stopped it
+
+    def result(self, patience: float) -> Result | None:
+        """Waits until `patience` seconds into this rerun, and then leaves it to the next."""
+        if self.ticket is None:
+            self.work.status = {"stopped": True}
+            return None
+        try:
+            result = self.ticket.result(max(0.0, self.work.began + patience - time.monotonic()))
+        except InputError as error:
+            self.work.stop()
+            self.work.status = {"stopped": True, "label": str(error)}
+            return None
+        if result is None:
+            self.work.status = self.work.status or {
+                "label": self.label,
+                "share": self.ticket.progress,
+            }
+        return result
+
+
+class Work:
+    """Holds one job under each name. Wanting a different one cancels the one before."""
+
+    def __init__(self, page: str) -> None:
+        self.page, self.began = page, time.monotonic()
+        self.status: dict[str, Any] | None = None
+        self._wanted: set[str] = set()
+
+    @property
+    def _ledger(self) -> _Ledger:
+        # Going through session_state every time lets Streamlit end a rerun that is out of date.
+        ledger: _Ledger = st.session_state.setdefault(f"{self.page}-work", _Ledger())
+        return ledger
+
+    def want(
+        self, name: str, key: str, label: str, make: Callable[[], Job[Result]]
+    ) -> Wanted[Result]:
+        ledger = self._ledger
+        self._wanted.add(name)
+        if key in ledger.stopped:
+            return Wanted(self, key, label, None)
+        old_key, ticket = ledger.tickets.get(name, ("", None))
+        if ticket is None or old_key != key or ticket.is_cancelled:
+            if ticket:
+                ticket.cancel()
+            ticket = pool().submit(make())
+            ledger.tickets[name] = key, ticket
+        return Wanted(self, key, label, ticket)
+
+    def drop_the_rest(self) -> None:
+        """Cancels whatever this rerun did not ask for."""
+        for name, (_, ticket) in self._ledger.tickets.items():
+            if name not in self._wanted:
+                ticket.cancel()
+
+    def stop(self) -> None:
+        ledger = self._ledger
+        for name, (key, ticket) in list(ledger.tickets.items()):
+            if not ticket.has_succeeded:
+                ticket.cancel()
+                ledger.stopped.add(key)
+                del ledger.tickets[name]
+
+    @property
+    def actions(self) -> dict[str, Callable[[Any], None]]:
+        return {"stop": lambda _: self.stop(), "resume": lambda _: self._ledger.stopped.clear()}
