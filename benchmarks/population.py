@@ -43,14 +43,15 @@ def run() -> dict[str, Any]:
         "pytorch": _pytorch(weights),
         "jax_warm": jax,
     }
-    gap = max(float(np.abs(contender() - expected).max()) for contender in contenders.values())
-    if gap > 1e-3:
+    # A few runs pass so close to a saddle that float32's rounding decides when they leave it.
+    gap = max(float(np.quantile(np.abs(one() - expected), 0.99)) for one in contenders.values())
+    if gap > 1e-5:
         raise AssertionError(f"the final errors differ by {gap}")
     # Taking turns spreads any change in the machine's speed over all of them.
     rounds = [{name: median_seconds(one, 3) for name, one in contenders.items()} for _ in range(5)]
     pool.close()
     seconds = {name: median(times[name] for times in rounds) for name in contenders}
-    return {"seconds": seconds | {"jax_first": jax_first}, "largest_difference": gap}
+    return {"seconds": seconds | {"jax_first": jax_first}, "difference_p99": gap}
 
 
 def _jax(weights: Array) -> Contender:

@@ -27,21 +27,26 @@ class Activation(ABC):
 
     def backward(self, sums: Array, outputs: Array, blame: Array) -> Array:
         """The chain rule: turns the blame ∂E/∂y into the delta ∂E/∂s."""
-        deltas: Array = blame * self.slope(sums, outputs)
+        deltas = self.slope(sums, outputs)
+        deltas *= blame
         return deltas
 
 
 class Sigmoid(Activation):
     name = label = "sigmoid"
 
+    # For a very negative sum e⁻ˢ becomes infinity, and 1/∞ = 0 is the right answer.
+    @np.errstate(over="ignore")
     def forward(self, sums: Array) -> Array:
-        # For a very negative sum e⁻ˢ becomes infinity, and 1/∞ = 0 is the right answer.
-        with np.errstate(over="ignore"):
-            outputs: Array = 1 / (1 + np.exp(-sums))
-        return outputs
+        """y = 1 / (1 + e⁻ˢ)"""
+        denominators: Array = np.exp(-sums)
+        denominators += 1.0
+        return 1.0 / denominators
 
     def slope(self, sums: Array, outputs: Array) -> Array:
-        slopes: Array = outputs * (1 - outputs)
+        """y′ = y (1 − y)"""
+        slopes: Array = 1.0 - outputs
+        slopes *= outputs
         return slopes
 
 
@@ -53,7 +58,7 @@ class Tanh(Activation):
         return outputs
 
     def slope(self, sums: Array, outputs: Array) -> Array:
-        slopes: Array = 1 - outputs * outputs
+        slopes: Array = 1.0 - outputs * outputs
         return slopes
 
 

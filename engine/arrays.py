@@ -21,6 +21,8 @@ def product(left: Array, right: Array) -> Array:
         return (left @ right.T).T
     if right.ndim == 2:
         return (right.T @ left.transpose(1, 2, 0)).transpose(2, 0, 1)
+    if left.shape[-1] == 1:
+        return left * right
     result: Array = np.einsum("ikp,kjp->ijp", left.transpose(1, 2, 0), right.transpose(1, 2, 0))
     return result.transpose(2, 0, 1)
 

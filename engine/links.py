@@ -25,9 +25,11 @@ class Dense:
     def weight_count(self) -> int:
         return self.units * (self.inputs + self.has_bias)
 
-    def parameters(self, weights: Array) -> Parameters:
-        size, shape = self.units * self.inputs, (*weights.shape[:-1], self.units, self.inputs)
-        return Parameters(weights[..., :size].reshape(shape), weights[..., size:])
+    def parameters(self, weights: Array, start: int) -> Parameters:
+        """`start` is where this link's share of the network's weights begins."""
+        middle = start + self.units * self.inputs
+        matrix = weights[..., start:middle].reshape(*weights.shape[:-1], self.units, self.inputs)
+        return Parameters(matrix, weights[..., middle : middle + self.units * self.has_bias])
 
     def forward(self, own: Parameters, inputs: Array) -> Array:
         """s = W h + b"""

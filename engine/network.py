@@ -78,16 +78,16 @@ class Network:
 
     def split(self, weights: Array) -> list[Array]:
         """Each layer's share of the weights, as views."""
-        if weights.shape[-1] != self._starts[-1]:
-            raise InputError(
-                f"this network has {self.weight_count} weights, not {weights.shape[-1]}"
-            )
         return [weights[..., start:end] for start, end in pairwise(self._starts)]
 
     def parameters(self, weights: Array) -> list[Parameters]:
         """Each layer's matrix and biases, as views."""
-        shares = zip(self.layers, self.split(weights), strict=True)
-        return [layer.link.parameters(share) for layer, share in shares]
+        if weights.shape[-1] != self._starts[-1]:
+            raise InputError(
+                f"this network has {self.weight_count} weights, not {weights.shape[-1]}"
+            )
+        starts = zip(self.layers, self._starts, strict=False)
+        return [layer.link.parameters(weights, start) for layer, start in starts]
 
     def bias_mask(self) -> Array:
         """True at each weight that is a bias."""

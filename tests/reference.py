@@ -14,7 +14,7 @@ ACTIVATIONS = {
 }
 
 
-def _run(document, weights, biases, nudges):
+def run(document, weights, biases, nudges):
     rows = slice(None) if "example" not in document else [document["example"]]
     y, t = (np.array(document[key], dtype=float)[rows] for key in ("inputs", "targets"))
     sums, outputs = [], []
@@ -39,9 +39,9 @@ def step(document):
     biases = [
         np.array(layer["bias"] or [0] * len(layer["weights"]), dtype=float) for layer in layers
     ]
-    error, sums, outputs = _run(document, weights, biases, [0] * len(layers))
+    error, sums, outputs = run(document, weights, biases, [0] * len(layers))
     nudges = [np.zeros_like(s) for s in sums]
-    by_weight, by_bias, deltas = grad(lambda p: _run(document, *p)[0])((weights, biases, nudges))
+    by_weight, by_bias, deltas = grad(lambda p: run(document, *p)[0])((weights, biases, nudges))
 
     def moved(n, key, old, gradient):
         previous = document["previous_change"][n][key] if "previous_change" in document else 0
@@ -63,7 +63,7 @@ def step(document):
                 "new_bias": layer["bias"] and biases[n].tolist(),
             }
         )
-    after = _run(document, weights, biases, nudges)[0]
+    after = run(document, weights, biases, nudges)[0]
     return {"error": error, "layers": results, "error_after": after}
 
 

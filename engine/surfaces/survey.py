@@ -30,11 +30,14 @@ class Findings(NamedTuple):
 def strict_minima(landscape: Landscape, weights: Array) -> list[Minimum]:
     """The different points among these where the slope is zero and every curvature positive."""
     curvature = landscape.curvature(weights)
-    remaining = np.abs(curvature.newton_step(landscape.gradient(weights))).max(axis=-1)
+    # Just off the floor of a level valley, the least curvature is about as large as the slope.
+    is_strict = curvature.is_bowl & (
+        np.abs(landscape.gradient(weights)).max(axis=-1) < 1e-3 * curvature.values[:, 0]
+    )
     errors, found = landscape.error(weights), list[Minimum]()
     for n in np.argsort(errors):
         is_new = all(np.abs(weights[n] - other.weights).max() > 1e-2 for other in found)
-        if curvature.is_bowl[n] and remaining[n] < 1e-4 and is_new:
+        if is_strict[n] and is_new:
             found.append(Minimum(weights[n], float(errors[n])))
     return found
 

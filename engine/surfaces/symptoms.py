@@ -34,7 +34,11 @@ def guessing_error(objective: Objective) -> float:
 
 def low_error(objective: Objective, lowest: float) -> float:
     """Errors up to this count as solved: 0.01 for XOR, whose guessing error is 0.5."""
-    return lowest + max(LOW_SHARE * (guessing_error(objective) - lowest), 0.005 * lowest, 1e-6)
+    # Where the targets are all alike, guessing is perfect, so all-zero weights set the scale.
+    scale = guessing_error(objective)
+    if not np.ptp(objective.targets, axis=0).any():
+        scale = float(objective.error(np.zeros(objective.network.weight_count)))
+    return lowest + max(LOW_SHARE * (scale - lowest), 0.005 * lowest, 1e-6)
 
 
 class Symptoms:

@@ -14,13 +14,18 @@ from .charts import Json
 CURVE_POINTS, FIELD_POINTS, MOST_EXAMPLES = 40, 16, 100
 
 
+def _span(values: Array, margin: float) -> list[float]:
+    low, high = float(values.min()), float(values.max())
+    return charts.padded(low, high, margin) if low < high else [low - 2, high + 2]
+
+
 def function_frames(experiment: Experiment, weights: Array) -> Json:
     """A curve for one input and a picture for two. Otherwise, each example's first output."""
     network, names = experiment.network, UnitNames(experiment.network)
     inputs, targets = experiment.inputs[:MOST_EXAMPLES], experiment.targets[:MOST_EXAMPLES, 0]
-    spans = [charts.padded(column.min(), column.max(), 0.25) for column in inputs.T[:2]]
+    spans = [_span(column, 0.25) for column in inputs.T[:2]]
     titles = [f"input {names.unit(unit)}" for unit in network.units(0)[:2]]
-    heights = charts.padded(targets.min(), targets.max(), 0.3)
+    heights = _span(targets, 0.3)
 
     def outputs(at: Array) -> Array:
         probe = Objective(network, at, np.zeros((len(at), network.sizes[-1])))
@@ -29,7 +34,7 @@ def function_frames(experiment: Experiment, weights: Array) -> Json:
 
     if network.sizes[0] == 2:
         x, y = np.meshgrid(*(np.linspace(low, high, FIELD_POINTS) for low, high in spans))
-        low, high = charts.padded(targets.min(), targets.max(), 0)
+        low, high = _span(targets, 0)
         shades = ((outputs(np.stack([x.ravel(), y.ravel()], axis=-1)) - low) / (high - low)).clip(
             0, 1
         )

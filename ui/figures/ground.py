@@ -169,8 +169,8 @@ class Ground:
         total, place = len(study.trainable), "line" if len(study.axes) == 1 else "plane"
         if share is not None:
             return (
-                f"All {total:,} weights train. This {place} holds {np.floor(share * 1000) / 1000:.1%} of the path’s motion; "
-                "the error curve gives each point’s true error."
+                f"All {total:,} weights train. This {place} holds {np.floor(share * 1000) / 1000:.1%} "
+                "of the path’s motion; the error curve gives each point’s true error."
             )
         if study.is_projected:
             return (

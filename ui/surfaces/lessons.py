@@ -44,8 +44,8 @@ LESSONS = {
     ),
     "one-weight": Lesson(
         "With one weight the error is a curve. Each step goes against the tangent’s slope, and "
-        "cannot see a deeper dip beyond the hill.",
-        (("Start left of the hill", _from(0.6)),),
+        "cannot see what lies beyond a hill.",
+        (("Start beyond the hill", _from(1.4)),),
     ),
     "basins": Lesson(
         "Even one sigmoid unit can have two optima. Each point is coloured by where a descent "

@@ -18,7 +18,8 @@ let reachedByTab = false;
 
 /** After a choice made with the mouse, the keys should drive the player and not that field. */
 export function releaseFocus() {
-  if (!reachedByTab) document.activeElement?.blur();
+  const field = document.activeElement;
+  if (!reachedByTab && field?.matches('[role=combobox][aria-expanded="false"]')) field.blur();
 }
 
 export function listenForKeys(run, signal) {

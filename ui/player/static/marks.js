@@ -58,15 +58,16 @@ export function paintDots(pen, points, { color, size, symbol }, paper) {
 }
 
 export function paintLabel(pen, [x, y], text, colour, paper) {
+  const size = Math.max(14, parseFloat(getComputedStyle(pen.canvas).fontSize));
   Object.assign(pen, {
-    font: `600 14px ${FONT}`,
+    font: `600 ${size}px ${FONT}`,
     textAlign: "center",
     textBaseline: "middle",
     fillStyle: paper,
   });
   const half = pen.measureText(text).width / 2 + 5;
   pen.beginPath();
-  pen.roundRect(x - half, y - 9, 2 * half, 18, 6);
+  pen.roundRect(x - half, y - 0.65 * size, 2 * half, 1.3 * size, 6);
   pen.fill();
   pen.fillStyle = colour;
   pen.fillText(text, x, y + 1);

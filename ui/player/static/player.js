@@ -68,6 +68,7 @@ export class Player {
     Object.assign(this, { page: data.page, address: data.address, path: location.pathname });
     this.palette = readPalette(this.root);
     this.say(data.message);
+    releaseFocus();
     this.fillWindow();
     this.root.classList.toggle("waiting", Boolean(data.isWaiting));
     if (!data.isWaiting) this.show(data);
@@ -84,7 +85,6 @@ export class Player {
     } else if (this.data) {
       this.pause();
       this.scene.escape?.();
-      releaseFocus();
     }
     places.set(data.page, { seek, frame });
     this.data = data;

@@ -8,10 +8,12 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false };
 let camera = { eye: { x: 0.95, y: -1.55, z: 1.05 }, center: { x: 0, y: 0, z: -0.18 } };
 
 export class Relief {
-  constructor() {
+  /** A redraw would interrupt the hand that turns the picture, so `onGrab` should stop playback. */
+  constructor(onGrab) {
     this.plot = box("plot");
     this.root = box("chart relief", this.plot);
     Object.assign(this.root, { role: "img", ariaLabel: "The error surface in 3D" });
+    this.root.addEventListener("pointerdown", onGrab, true);
   }
 
   /** `marks` are traces with x, y and z. A redraw is slow, so only the latest one asked for is made. */

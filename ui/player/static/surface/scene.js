@@ -29,7 +29,7 @@ export class Scene {
       );
     this.panes = [0, 1, 2, 3].map(() => new Pane("The error surface", send("start"), zoom));
     this.overview = new Pane("The outcomes of many runs", send("pick"));
-    this.relief = new Relief();
+    this.relief = new Relief(() => player.pause());
     this.panel = new Panel(player);
     this.rate = new RateSlider(() => this.draw(player.frame), send("rate"));
     [this.legend, this.readout, this.caption] = [box("legend"), box("readout"), box("credit")];
@@ -98,6 +98,7 @@ export class Scene {
     this.caption.textContent = `${data.caption} ${guide}`;
     this.undo.disabled = !data.canUndo;
     this.rate.load(data.slider);
+    this.rate.root.dataset.live = Boolean(data.parts.sweep);
     this.panel.load(data, details);
     this.panel.fit();
   }

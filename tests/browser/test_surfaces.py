@@ -1,0 +1,123 @@
+from documents import example
+from playwright.sync_api import expect
+from visitor import link_to
+
+from benchmarks.harness import running_app
+
+RANGE = "document.querySelector('.grounds .pane .plot').layout.xaxis.range"
+PICTURE = "document.querySelector('.grounds .pane canvas').toDataURL()"
+
+
+def click_at(visitor, x, y, pane=".grounds .pane"):
+    """At a point in the picture's own coordinates."""
+    place = visitor.part(f"{pane} .plot").first.evaluate(
+        """(plot, [x, y]) => {
+          const { left, top } = plot.getBoundingClientRect(), { xaxis, yaxis } = plot._fullLayout;
+          return [left + xaxis._offset + xaxis.c2p(x), top + yaxis._offset + yaxis.c2p(y)];
+        }""",
+        [x, y],
+    )
+    visitor.page.mouse.click(*place)
+
+
+def test_a_deep_link_on_a_cold_server_then_a_click_and_a_reload(visit):
+    with running_app() as site:
+        student = visit("surfaces", site=site)
+        student.sees(".verdict", "Local optimum", "3.02", "2.12")
+        expect(student.page.get_by_role("link", name="Step through")).to_be_visible()
+        student.press("ArrowRight")
+        student.sees(".readout", "step 1")
+        click_at(student, -2, -3)
+        student.sees(".verdict", "Converged")
+        student.press("End")
+        student.sees(".readout", "step 120", "error 2.118")
+        student.address_has("step=121")
+        student.page.reload()
+        student.sees(".readout", "step 120", "error 2.118")
+
+
+def test_dragging_the_rate_redraws_the_path_before_release(visit):
+    student = visit("surfaces?preset=four-rates")
+    student.choose("Method", "Gradient descent")
+    student.sees(".limit", "limit 0.4")
+    student.page.wait_for_function("document.querySelector('.rate').dataset.live === 'true'")
+    rail, mouse = student.part(".rail input").bounding_box(), student.page.mouse
+    mouse.move(rail["x"] + rail["width"] * 0.6, rail["y"] + 8)
+    mouse.down()
+    before = student.page.evaluate(PICTURE)
+    mouse.move(rail["x"] + rail["width"] - 2, rail["y"] + 8, steps=3)
+    assert student.page.evaluate(PICTURE) != before
+    student.sees(".verdict", "Converged")
+    mouse.up()
+    student.sees(".verdict", "Diverged", "above the stability limit")
+    student.click("Set the rate to 0.2")
+    student.sees(".verdict", "Converged")
+
+
+def test_zoom_and_camera_survive_changes(visit):
+    student = visit("surfaces")
+    student.click("Zoom in")
+    student.page.wait_for_function(f"{RANGE}.join() === '-2,2'")
+    student.choose("Method", "Adam")
+    click_at(student, -1, -1)
+    student.sees(".verdict", "Converged")
+    assert student.page.evaluate(RANGE) == [-2, 2]
+
+    student.choose("Picture", "3D surface")
+    eye = "document.querySelector('.relief .plot')._fullLayout.scene._scene.getCamera().eye.x.toFixed(3)"
+    expect(student.part(".relief canvas")).to_be_visible()
+    first, mouse = student.page.evaluate(eye), student.page.mouse
+    mouse.move(300, 400)
+    mouse.down()
+    mouse.move(420, 400, steps=4)
+    mouse.up()
+    student.page.wait_for_timeout(500)
+    turned = student.page.evaluate(eye)
+    assert turned != first
+    student.choose("Method", "Newton against damped")
+    student.sees(".legend", "Damped Newton")
+    student.page.wait_for_timeout(500)
+    assert student.page.evaluate(eye) == turned
+
+
+def test_many_runs_at_once(visit):
+    student = visit("surfaces?preset=basins")
+    student.sees(".legend", "best optimum, error 0.219", "local optimum, error 0.325")
+    student.choose("Lesson", "A ravine, and momentum")
+    student.choose("Picture", "Rate × momentum")
+    student.sees(".stage > .pane", "Click a cell")
+    click_at(student, 0.3, 0.5, ".stage > .pane")
+    student.sees(".verdict", "Diverged")
+    student.choose("Lesson", "A thousand starts on XOR")
+    student.sees(".stage > .pane", "88% of 1,000 starts")
+    click_at(student, 0.002, 300, ".stage > .pane")
+    student.sees(".verdict", "Converged")
+
+
+def test_long_work_shows_progress_and_can_be_stopped(visit):
+    slow = example(training={"steps": 100_000, "optimizer": "damped_newton"})
+    student = visit(f"surfaces{link_to(slow)}", wait=False)
+    student.click("Stop")
+    expect(student.page.get_by_role("button", name="Start again")).to_be_visible()
+    student.page.get_by_role("combobox", name="Lesson").click()
+    student.page.get_by_role("option", name="Local and global optimum").click()
+    student.sees(".verdict", "Local optimum")
+
+
+def test_the_pages_hand_over_their_networks_and_lose_nothing(visit):
+    student = visit("?step=3")
+    student.click("Show its surface")
+    student.sees(".credit", "A slice: the other 7 weights are held")
+    student.click("Axes")
+    student.switch("Train all, and show the path’s plane")
+    student.sees(".credit", "All 9 weights train. This plane holds")
+    student.press("Escape")
+    student.click("Step through this")
+    student.sees(".credit", "step 0 of the descent")
+    student.sees(".front", "−5.2")
+    student.page.reload()
+    student.sees(".front", "−5.2")
+    student.page.get_by_role("link", name="Error surfaces").click()
+    student.sees(".credit", "All 9 weights train")
+    student.page.go_back()
+    student.sees(".credit", "step 0 of the descent")

@@ -1,0 +1,222 @@
+import os
+import time
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+import reference
+from autograd import hessian
+from device_array import DeviceArray
+from documents import SMOOTH, documents, example, single_unit
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine import InputError, Objective, load_preset, one_update
+from engine import pool as pools
+from engine.arrays import interleaved
+from engine.files.reading import from_document
+from engine.jobs import Job, Once, Task
+from engine.landscape import Landscape
+from engine.settings import Training
+from engine.surfaces import populations
+from engine.surfaces.methods import METHODS, descent_of, method_of, with_method
+from engine.surfaces.paths import Paths
+from engine.surfaces.planes import principal_plane, slice_through
+from engine.surfaces.populations import Grid, Population, RandomStarts, Sweep
+
+XOR = replace(load_preset("koehn"), learning_rate=0.5, example=None)
+
+
+def alone(experiment, weights, steps, free=None):
+    return descent_of(experiment, Landscape(experiment.objective, free), weights).run(steps)
+
+
+@given(documents())
+def test_an_interleaved_population_has_the_same_gradients(document):
+    experiment = from_document(document)
+    population = experiment.weights + np.random.default_rng(0).normal(size=(5, 1))
+    plain, side_by_side = (
+        experiment.objective.trace(w) for w in (population, interleaved(population))
+    )
+    np.testing.assert_allclose(side_by_side.gradient, plain.gradient, atol=1e-10)
+
+
+@given(documents())
+def test_surface_values_equal_a_plain_forward_pass(document):
+    document.pop("example", None)
+    experiment = from_document(document)
+    count = len(experiment.weights)
+    axes = (0, count - 1)[:count]
+    ticks = (np.linspace(-2, 2, 9), np.linspace(-1, 3, 11))[:count]
+    grid = Grid(slice_through(experiment.weights, axes), ticks)
+    errors = Population(experiment, Landscape(experiment.objective), grid, 0).run().errors
+    layers = document["layers"]
+    layers[0]["weights"][0][0] = -1.5
+    if count > 1:
+        (layers[-1]["bias"] or layers[-1]["weights"][-1])[-1] = 3
+    assert errors[..., 1].ravel()[-1] == pytest.approx(reference.step(document)["error"], rel=1e-9)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_member_equals_that_network_trained_alone(method, monkeypatch):
+    monkeypatch.setattr(populations, "CHUNK_VALUES", 3000)
+    experiment, free = with_method(XOR, method), (2, 6, 7)
+    starts = RandomStarts(XOR.weights, free, 2.0, 300)
+    job = Population(experiment, Landscape(XOR.objective, free), starts, 6)
+    assert job.parts > 2
+    errors = job.run().errors
+    for member in (0, 257, 299):
+        end = alone(experiment, starts.members(np.array([member])).weights[0], 6, free)
+        assert errors[member] == pytest.approx(XOR.objective.error(end), rel=1e-4)
+        np.testing.assert_array_equal(np.delete(end, free), np.delete(XOR.weights, free))
+    assert method_of(experiment) == method
+
+
+def test_momentum_is_the_front_pages_update_repeated():
+    experiment = stepped = replace(XOR, momentum=0.7)
+    for _ in range(4):
+        stepped = one_update(stepped).applied()
+    np.testing.assert_allclose(alone(experiment, XOR.weights, 4), stepped.weights, rtol=1e-12)
+
+
+def test_adam_follows_its_definition():
+    weights, mean, square = XOR.weights, 0, 0
+    for step in range(1, 6):
+        gradient = XOR.objective.trace(weights).gradient
+        mean, square = 0.9 * mean + 0.1 * gradient, 0.999 * square + 0.001 * gradient**2
+        weights = weights - 0.5 * mean / (1 - 0.9**step) / (
+            np.sqrt(square / (1 - 0.999**step)) + 1e-8
+        )
+    np.testing.assert_allclose(alone(with_method(XOR, "adam"), XOR.weights, 5), weights, rtol=1e-10)
+
+
+def test_an_epoch_of_batches_uses_every_example_once():
+    rows = {"inputs": [[0]] * 5, "targets": [[1], [10], [100], [1000], [10000]]}
+    tiny = from_document(
+        single_unit("identity", 0, **rows, learning_rate=1e-12, training={"batch_size": 2})
+    )
+    assert alone(tiny, tiny.weights, 3)[1] * 1e12 == pytest.approx(11111, abs=0.01)
+
+
+def test_the_curvature_matches_an_independent_hessian():
+    document = example("hmkcode")
+    experiment = from_document(document)
+
+    def error(w):
+        return reference.run(document, [w[:4].reshape(2, 2), w[4:].reshape(1, 2)], [0, 0], [0, 0])[
+            0
+        ]
+
+    curvature = Landscape(experiment.objective).curvature(experiment.weights)
+    rebuilt = curvature.directions.T @ np.diag(curvature.values) @ curvature.directions
+    np.testing.assert_allclose(rebuilt, hessian(error)(experiment.weights), atol=1e-7)
+
+
+@settings(max_examples=20)
+@given(documents(SMOOTH, widest=2))
+def test_damped_newton_never_goes_uphill(document):
+    experiment = replace(from_document(document), training=Training("damped_newton", steps=6))
+    [[path]] = Paths([experiment], Landscape(experiment.objective)).run()
+    assert path.uphill_steps == 0
+
+
+@pytest.mark.parametrize("method", ["descent", "momentum", "stochastic"])
+def test_one_diverging_member_spoils_no_other(method):
+    bowl = with_method(load_preset("four-rates"), method)
+    bowl, rates = replace(bowl, training=replace(bowl.training, steps=400)), np.array([0.05, 1e3])
+    landscape = Landscape(bowl.objective)
+    ends = Population(bowl, landscape, Sweep(bowl.weights, rates), 400).run()
+    [[calm, wild]] = Paths([bowl], landscape, rates=rates).run()
+    expected = alone(replace(bowl, learning_rate=0.05), bowl.weights, 400)
+    assert ends.errors.tolist() == [pytest.approx(bowl.objective.error(expected)), np.inf]
+    np.testing.assert_allclose(calm.weights[-1], expected)
+    assert calm.stopped_at is None
+    last = alone(replace(bowl, learning_rate=1e3), bowl.weights, wild.stopped_at)
+    np.testing.assert_allclose(wild.weights[-1], last)
+    assert np.isfinite(wild.errors).all()
+    assert wild.errors[-1] > 1e130
+
+
+@pytest.mark.parametrize("method", METHODS)
+@given(st.booleans())
+def test_every_method_runs_on_arrays_that_refuse_to_become_numpy(method, holds_some):
+    experiment, free = with_method(XOR, method), (1, 6) if holds_some else None
+    on_device = Objective(XOR.network, DeviceArray(XOR.inputs), DeviceArray(XOR.targets))
+    starts = RandomStarts(XOR.weights, (1, 6), 1.0, 70)
+    ends = [
+        Population(experiment, Landscape(objective, free), starts, 3).run().errors
+        for objective in (XOR.objective, on_device)
+    ]
+    np.testing.assert_array_equal(ends[1].get(), ends[0])
+
+
+def test_the_principal_plane_reports_the_motion_that_it_holds():
+    points = np.array([[3, 0, 0], [-3, 0, 0], [0, 2, 0], [0, -2, 0], [0, 0, 1], [0, 0, -1.0]]) + 5
+    plane, share = principal_plane(points, 2, [0, 1, 2])
+    assert share == pytest.approx(13 / 14)
+    np.testing.assert_allclose(
+        plane.weights_at(plane.coordinates_of(points[:4])), points[:4], atol=1e-12
+    )
+
+
+@dataclass
+class Endless(Job, Task):
+    size: int = 1
+    progress = 0.5
+    result_bytes = property(lambda self: self.size)
+    parts = 4
+
+    def task(self, part):
+        return self
+
+    def advance(self):
+        time.sleep(0.005)
+
+    def finish(self):
+        raise AssertionError
+
+
+@pytest.fixture(scope="module")
+def pool():
+    pool = pools.Pool(workers=2, memory=100_000_000)
+    yield pool
+    pool.close()
+
+
+def test_the_pool_gives_what_one_process_gives(pool):
+    job = Population(
+        XOR, Landscape(XOR.objective), RandomStarts(XOR.weights, (0, 8), 1.0, 9000), 50
+    )
+    ticket = pool.submit(job)
+    np.testing.assert_array_equal(ticket.result(60).errors, job.run().errors)
+    assert ticket.progress == 1
+
+
+def test_a_long_job_takes_turns_and_holds_its_memory_until_cancelled(pool):
+    long = pool.submit(Endless(30_000_000))
+    assert pool.submit(Once(list)).result(60) == []
+    waiting = pool.submit(Endless(30_000_000))
+    assert waiting.result(0.4) is None
+    assert (long.progress > 0, waiting.progress) == (True, 0)
+    long.cancel()
+    while not waiting.progress:
+        assert waiting.result(0.05) is None
+    waiting.cancel()
+    with pytest.raises(InputError, match="more memory"):
+        pool.submit(Endless(10**9))
+
+
+def test_a_job_that_nobody_asks_after_is_dropped(pool, monkeypatch):
+    monkeypatch.setattr(pools, "ABANDONED_SECONDS", 0.1)
+    ticket, deadline = pool.submit(Endless()), time.monotonic() + 30
+    while not ticket.is_cancelled and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert ticket.is_cancelled
+
+
+def test_the_pool_outlives_a_failure_and_the_death_of_a_worker(pool):
+    with pytest.raises(ZeroDivisionError):
+        pool.submit(Once(lambda: 1 / 0)).result(60)
+    with pytest.raises(InputError, match="try again"):
+        pool.submit(Once(lambda: os._exit(1))).result(60)
+    assert pool.submit(Once(list)).result(60) == []
