@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
-NAMES = ("walk", "command", "surfaces", "population")
+NAMES = ("walk", "command", "surfaces", "population", "train", "small")
 
 
 def show(results: Mapping[str, Any], indent: str = "") -> None:

@@ -17,3 +17,16 @@ def seeded_document(sizes: list[int], examples: int = 4) -> dict[str, Any]:
         "example": 0,
         "learning_rate": 0.1,
     }
+
+
+def playground_document(hidden: list[int]) -> dict[str, Any]:
+    layers = [{"activation": "tanh", "units": units} for units in hidden]
+    return {
+        "version": 1,
+        "layers": [*layers, {"activation": "sigmoid", "units": 1}],
+        "initializer": {"scheme": "glorot", "seed": 1},
+        "loss": "cross_entropy",
+        "data": {"name": "circles", "test_share": 0.5},
+        "learning_rate": 0.01,
+        "training": {"batch_size": 10},
+    }

@@ -34,7 +34,7 @@ new MutationObserver(() => {
 }).observe(document, { subtree: true, attributeFilter: ["data-frame", "data-updates"] });
 
 function watchForBlanks() {
-  if (!document.querySelector(".player .point, .player .contourlevel")) {
+  if (!document.querySelector(".player .point, .player .contourlevel, .player .network")) {
     stopwatch.blankFrames += 1;
   }
   requestAnimationFrame(watchForBlanks);

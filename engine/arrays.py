@@ -14,7 +14,9 @@ Array = NDArray[Any]
 
 def product(left: Array, right: Array) -> Array:
     """The matrix product over the last two axes. Leading axes are a population of networks."""
-    if left.ndim == right.ndim == 2 or not (_is_interleaved(left) or _is_interleaved(right)):
+    if left.ndim == right.ndim == 2:
+        return left.dot(right)  # type: ignore[no-any-return]
+    if not (_is_interleaved(left) or _is_interleaved(right)):
         return left @ right
     # Thousands of tiny products would be all overhead, so each step runs along the population.
     if left.ndim == 2:

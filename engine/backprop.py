@@ -12,7 +12,8 @@ Backward, each unit gets a delta δ = ∂E/∂s, which says how fast the error E
 A weight moves its unit's sum by the value h on its edge, so its gradient is ∂E/∂w = δ h.
 
 `inputs` and `targets` have one row per example. `weights` is one flat array; give it leading
-axes and the same code runs a whole population of networks.
+axes and the same code runs a whole population of networks. `masks`, for dropout, multiply the hidden
+layers' outputs.
 """
 
 from dataclasses import dataclass
@@ -27,33 +28,39 @@ from .network import Network
 
 
 def forward(
-    network: Network, parameters: list[Parameters], inputs: Array
-) -> tuple[list[Array], list[Array]]:
-    """Every layer's sums and outputs, each `(..., examples, units)`."""
-    sums, outputs = [], []
-    values = inputs
-    for layer, own in zip(network.layers, parameters, strict=True):
-        sums.append(layer.link.forward(own, values))
-        values = layer.activation.forward(sums[-1])
-        outputs.append(values)
-    return sums, outputs
+    network: Network, parameters: list[Parameters], inputs: Array, masks: list[Array] | None = None
+) -> tuple[list[Array], list[Array], list[Array]]:
+    """What each layer receives, its sums and its outputs, each `(..., examples, units)`."""
+    received, sums, outputs = [inputs], [], []
+    for n, layer in enumerate(network.layers):
+        sums.append(layer.link.forward(parameters[n], received[n]))
+        outputs.append(layer.activation.forward(sums[n]))
+        received.append(outputs[n] * masks[n] if masks and n < len(masks) else outputs[n])
+    return received, sums, outputs
 
 
 def backpropagate(
-    network: Network, weights: Array, inputs: Array, targets: Array, loss: Loss
+    network: Network,
+    weights: Array,
+    inputs: Array,
+    targets: Array,
+    loss: Loss,
+    masks: list[Array] | None = None,
 ) -> "Trace":
     """The gradient of the error, with all the working that led to it."""
     layers, parameters = network.layers, network.parameters(weights)
-    sums, outputs = forward(network, parameters, inputs)
+    received, sums, outputs = forward(network, parameters, inputs, masks)
 
     deltas = [loss.deltas(layers[-1].activation, sums[-1], outputs[-1], targets)]
     for n in reversed(range(len(layers) - 1)):
         blame = layers[n + 1].link.backward(parameters[n + 1], deltas[0])
+        if masks:
+            blame *= masks[n]
         deltas.insert(0, layers[n].activation.backward(sums[n], outputs[n], blame))
 
     pieces = []
-    for layer, values, own_deltas in zip(layers, [inputs, *outputs[:-1]], deltas, strict=True):
-        pieces += layer.link.gradient(values, own_deltas)
+    for n, layer in enumerate(layers):
+        pieces += layer.link.gradient(received[n], deltas[n])
     gradient = np.concatenate(pieces, axis=-1, out=np.empty_like(weights, dtype=pieces[0].dtype))
     return Trace(network, loss, targets, sums, outputs, deltas, gradient)
 

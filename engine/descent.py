@@ -10,35 +10,43 @@ from .backprop import backpropagate
 from .initializers import random_numbers
 from .landscape import Landscape
 from .optimizers import Optimizer
+from .settings import Training
 
 
 @dataclass(eq=False)
 class Descent:
-    """All of a run's state, so a copy of it carries on exactly as the original would.
+    """`weights`, `memory` and `seen` are its whole state: from those, a run repeats exactly.
 
-    With a `batch_size`, each step uses that many examples, in an order reshuffled every epoch.
+    That holds because the order of an epoch's examples is drawn from the seed and the epoch's
+    number, and a step's dropout masks from the seed and `seen`.
     """
 
     landscape: Landscape
     optimizer: Optimizer
     weights: Array
-    batch_size: int | None = None
-    seed: int = 0
+    training: Training = field(default_factory=Training)
     memory: Any = None
+    seen: int = 0  # examples presented so far
     steps_taken: int = 0
     _random: np.random.RandomState | None = field(default=None, repr=False)
-    _unused: tuple[Array, Array] | None = field(default=None, repr=False)
+    _shuffled: tuple[int, Array, Array] | None = field(default=None, repr=False)
 
     def step(self) -> None:
         """Members never interact, so one that overflows leaves the others as they would be."""
-        objective, mask = self.landscape.objective, self.landscape.mask
+        landscape, training, weights = self.landscape, self.training, self.weights
+        network, loss = landscape.objective.network, landscape.objective.loss
         inputs, targets = self._next_batch()
-        trace = backpropagate(objective.network, self.weights, inputs, targets, objective.loss)
-        gradient = trace.gradient if mask is None else trace.gradient * mask
-        change, self.memory = self.optimizer.change(
-            self.landscape, self.weights, gradient, self.memory
-        )
-        self.weights = self.weights + change
+        masks = self._dropout_masks(len(inputs)) if training.dropout else None
+        gradient = backpropagate(network, weights, inputs, targets, loss, masks).gradient
+        if training.l1 or training.l2:
+            # Each example's error gains l1·Σ|w| + ½·l2·Σw², over all weights but the biases.
+            pull = training.l2 * weights + training.l1 * np.sign(weights)
+            gradient += pull * landscape.penalized * (1 if loss.is_mean else len(inputs))
+        if landscape.mask is not None:
+            gradient *= landscape.mask
+        change, self.memory = self.optimizer.change(landscape, weights, gradient, self.memory)
+        self.weights = weights + change
+        self.seen += len(inputs)
         self.steps_taken += 1
 
     def run(self, steps: int) -> Array:
@@ -47,15 +55,27 @@ class Descent:
                 self.step()
         return self.weights
 
+    def _drawing_from(self, *seed: int) -> np.random.RandomState:
+        # Seeding again takes a tenth of the time of making a new generator.
+        self._random = self._random or random_numbers(0)
+        self._random.seed((self.training.seed, *seed))
+        return self._random
+
     def _next_batch(self) -> tuple[Array, Array]:
         inputs, targets = self.landscape.objective.inputs, self.landscape.objective.targets
-        size = self.batch_size
-        if size is None or size >= len(inputs):
+        epoch, first = divmod(self.seen, len(inputs))
+        size = self.training.batch_size or len(inputs)
+        if size >= len(inputs) and not first:
             return inputs, targets
-        if self._unused is None or not len(self._unused[0]):
-            self._random = self._random or random_numbers(self.seed)
-            order = np.asarray(self._random.permutation(len(inputs)), like=inputs)
-            self._unused = inputs[order], targets[order]
-        inputs, targets = self._unused
-        self._unused = inputs[size:], targets[size:]
-        return inputs[:size], targets[:size]
+        if self._shuffled is None or self._shuffled[0] != epoch:
+            order = np.asarray(self._drawing_from(epoch).permutation(len(inputs)), like=inputs)
+            self._shuffled = epoch, inputs[order], targets[order]
+        _, inputs, targets = self._shuffled
+        return inputs[first : first + size], targets[first : first + size]
+
+    def _dropout_masks(self, examples: int) -> list[Array]:
+        """A hidden unit is 0 when dropped, and scaled up when kept, so its mean is unchanged."""
+        random, share = self._drawing_from(*divmod(self.seen, 2**32), 1), self.training.dropout
+        sizes = self.landscape.objective.network.sizes[1:-1]
+        masks = [(random.random_sample((examples, size)) >= share) / (1 - share) for size in sizes]
+        return [np.asarray(mask, dtype=self.weights.dtype, like=self.weights) for mask in masks]

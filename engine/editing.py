@@ -28,7 +28,9 @@ def with_random_weights(experiment: Experiment, initializer: Initializer) -> Exp
 
 def with_data(experiment: Experiment, inputs: Array, targets: Array) -> Experiment:
     example = experiment.example and min(experiment.example, len(inputs) - 1)
-    return replace(experiment, inputs=inputs, targets=targets, example=example, history=())
+    return replace(
+        experiment, inputs=inputs, targets=targets, example=example, history=(), data=None
+    )
 
 
 def with_activation(experiment: Experiment, layer: int, name: str) -> Experiment:
@@ -76,6 +78,9 @@ def _rebuilt(
         weights=weights,
         inputs=_fill(np.zeros((examples, network.sizes[0])), experiment.inputs),
         targets=_fill(np.zeros((examples, network.sizes[-1])), experiment.targets),
+        data=experiment.data
+        if network.sizes[:: network.depth] == old.sizes[:: old.depth]
+        else None,
         initializer=initializer,
         surface=replace(experiment.surface, weights=(), window=()),
         previous_change=None,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,7 +12,10 @@ from .initializers import Initializer
 from .losses import Loss
 from .network import Network
 from .objective import Objective
-from .settings import Surface, Training
+from .settings import Stage, Surface, Training
+
+if TYPE_CHECKING:
+    from .data.prepared import Data
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,9 @@ class Experiment:
     history: tuple[float, ...] = ()  # the total error before each update so far
     training: Training = field(default_factory=Training)
     surface: Surface = field(default_factory=Surface)
+    earlier: tuple[Stage, ...] = ()  # for a run whose settings changed on the way
+    data: "Data | None" = None  # where `inputs` and `targets` came from, with their test rows
+    private: bool = False  # it holds someone's upload, so it never goes into a link
     initializer: Initializer | None = None
     title: str = ""
     digits: int = 4  # how precisely numbers are shown; arithmetic is never rounded

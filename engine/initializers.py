@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import sqrt
+from math import floor, log10, sqrt
 
 import numpy as np
 
@@ -20,11 +20,12 @@ class Scheme:
 
 
 SCHEMES = {
-    "unit": Scheme("±1", lambda link: 1.0),
+    "unit": Scheme("A chosen range", lambda link: 1.0),
     "tiny": Scheme("±0.01", lambda link: 0.01),
     "shallow": Scheme("±1/√n", lambda link: 1 / sqrt(link.inputs)),
     "glorot": Scheme("Glorot, ±√6/√(n+m)", lambda link: sqrt(6 / (link.inputs + link.units))),
     "he": Scheme("He, ±√(6/n)", lambda link: sqrt(6 / link.inputs)),
+    "zeros": Scheme("All zeros", lambda link: 0.0),
 }
 
 
@@ -37,12 +38,13 @@ def random_numbers(*seed: int) -> np.random.RandomState:
 class Initializer:
     scheme: str = "unit"
     seed: int = 0
+    scale: float = 1.0  # multiplies the scheme's bound, so "unit" with a scale is any chosen range
 
     def layer_weights(self, link: Dense, number: int) -> Array:
         """Layer `number`'s weights, rounded to about two digits so that they suit a calculator."""
-        bound = SCHEMES[self.scheme].bound(link)
+        bound = SCHEMES[self.scheme].bound(link) * self.scale
         weights = random_numbers(self.seed, number).uniform(-bound, bound, link.weight_count)
-        return weights.round(2 if bound > 0.3 else 3 if bound > 0.03 else 4)
+        return weights.round(max(2, 2 + floor(log10(3 / (bound or 1))))) + 0.0
 
     def weights(self, network: Network) -> Array:
         layers = enumerate(network.layers, start=1)

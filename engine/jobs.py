@@ -74,6 +74,11 @@ class Once(Job[Result], Task):
     """A short computation that still should not run on a page's own thread."""
 
     function: Callable[[], Result]
+    extra_bytes: int = 0
+
+    @property
+    def result_bytes(self) -> int:
+        return 1_000_000 + self.extra_bytes
 
     @property
     def progress(self) -> float:

@@ -60,6 +60,11 @@ class Landscape:
             return None
         return np.asarray(np.isin(np.arange(count), self.positions), like=self.objective.inputs)
 
+    @cached_property
+    def penalized(self) -> Array:
+        """1 at each weight and 0 at each bias."""
+        return np.asarray(~self.objective.network.bias_mask(), like=self.objective.inputs)
+
     @property
     def member_size(self) -> int:
         """About how many numbers one network's pass holds."""

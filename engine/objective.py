@@ -34,7 +34,7 @@ class Objective:
         return replace(self, inputs=self.inputs[chosen], targets=self.targets[chosen])
 
     def forward(self, weights: Array) -> tuple[list[Array], list[Array]]:
-        return forward(self.network, self.network.parameters(weights), self.inputs)
+        return forward(self.network, self.network.parameters(weights), self.inputs)[1:]
 
     def outputs(self, weights: Array) -> Array:
         return self.forward(weights)[1][-1]

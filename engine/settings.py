@@ -1,6 +1,9 @@
 """The parts of an experiment that say how to train it and how to look at its error surface."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from .losses import Loss
 
 PICTURES = ("map", "3d", "curve", "basins", "rates", "momentum", "starts")
 COMPARISONS = ("none", "rates", "momentum", "stochastic", "newton", "race")
@@ -12,6 +15,19 @@ class Training:
     batch_size: int | None = None  # None uses every example in every step
     steps: int = 200
     seed: int = 0
+    l1: float = 0.0
+    l2: float = 0.0
+    dropout: float = 0.0  # the share of hidden units left out of each example
+
+
+class Stage(NamedTuple):
+    """The settings that a run had until it had seen so many examples."""
+
+    until: int
+    learning_rate: float
+    momentum: float
+    loss: Loss
+    training: Training
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Step through one update of backpropagation."""
 
+import streamlit as st
+
 from ui import shell
 from ui.figures.walk import walk_scene
 from ui.session import open_session
@@ -12,4 +14,4 @@ session = open_session("step", DEFAULT, check=sheet_of)
 sheet = sheet_of(session.state)
 toolbar(session, sheet.working)
 scene = walk_scene(sheet, session.view.matrices, inspected_edge(sheet.working.network))
-session.play(scene, actions(session))
+session.play(scene | {"canGoBack": bool(st.session_state.get("way-back"))}, actions(session))

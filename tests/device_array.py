@@ -4,7 +4,20 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 METHODS = {
-    *("all", "any", "argmax", "astype", "copy", "max", "mean", "min", "ravel", "reshape", "sum"),
+    *(
+        "all",
+        "any",
+        "argmax",
+        "astype",
+        "copy",
+        "dot",
+        "max",
+        "mean",
+        "min",
+        "ravel",
+        "reshape",
+        "sum",
+    ),
     *("swapaxes", "transpose"),
 }
 PLAIN_ATTRIBUTES = {"dtype", "flags", "itemsize", "ndim", "shape", "size", "strides"}

@@ -35,7 +35,7 @@ class State(Generic[View]):
 
 class Address(NamedTuple):
     query: str
-    kept: str | None  # the experiment file, where the query cannot hold it
+    kept: str | None  # the experiment file, where the query cannot hold it; empty if nothing can
 
 
 def setting(
@@ -56,7 +56,9 @@ def address_of(state: State[Any]) -> Address:
     query = urlencode({key: value for key, value in parts.items() if value})
     if packed is not None and len(query) <= LONGEST_QUERY:
         return Address(query, None)
-    return Address(urlencode({"kept": secrets.token_hex(4), **settings}), to_text(state.experiment))
+    own = state.experiment.data.own if state.experiment.data else None
+    kept = "" if own and own.points.size > limits.STORED_CELLS else to_text(state.experiment)
+    return Address(urlencode({"kept": secrets.token_hex(4), **settings}), kept)
 
 
 def state_from(

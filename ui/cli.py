@@ -45,24 +45,41 @@ def _parser() -> argparse.ArgumentParser:
     step.add_argument("--json", action="store_true", help="print every number as JSON")
     step.add_argument("--notation", choices=NOTATIONS, default="koehn", type=str.lower)
     step.set_defaults(run=_step)
+
+    train = commands.add_parser("train", help="train a network on a CSV, TSV or xlsx table")
+    train.add_argument("table", metavar="TABLE")
+    train.add_argument(
+        "--target", required=True, metavar="COLUMN", help="a name, or a number from 1"
+    )
+    train.add_argument(
+        "--header", action=argparse.BooleanOptionalAction, help="default: work it out"
+    )
+    train.add_argument("--json", action="store_true", help="print the results as JSON")
+    train.set_defaults(run=_train)
     return parser
 
 
 def _step(options: argparse.Namespace) -> None:
     from engine.explain.solution import as_numbers, as_text
     from engine.explain.working import exact_working
-    from engine.files.reading import read_file
+    from engine.files.reading import from_text, opened
 
-    experiment = read_file(options.file)
-    try:
-        working = exact_working(experiment, NOTATIONS[options.notation])
-    except InputError as error:
-        raise InputError(f"{options.file}: {error}") from None
+    with opened(options.file) as content:
+        working = exact_working(from_text(content), NOTATIONS[options.notation])
     print(
         json.dumps(as_numbers(working.update), allow_nan=False)
         if options.json
         else as_text(working)
     )
+
+
+def _train(options: argparse.Namespace) -> None:
+    from engine.files.reading import opened
+    from engine.training.report import train_on_table
+
+    with opened(options.table) as content:
+        report = train_on_table(content, options.target, options.header)
+    print(json.dumps(report.numbers, allow_nan=False) if options.json else report.text)
 
 
 def _serve(options: argparse.Namespace) -> None:

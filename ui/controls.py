@@ -65,6 +65,22 @@ def segments(
     )
 
 
+def ticks(
+    label: str,
+    key: str,
+    value: list[Choice],
+    options: Mapping[Choice, str],
+    changed: Callable[[list[Choice]], object],
+) -> None:
+    st.segmented_control(
+        label,
+        list(options),
+        format_func=options.__getitem__,
+        selection_mode="multi",
+        **_bound(key, value, changed),
+    )
+
+
 def switch(
     label: str, key: str, value: bool, changed: Callable[[bool], object], **look: Any
 ) -> None:

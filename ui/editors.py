@@ -21,8 +21,6 @@ from engine.network import Network
 from . import controls
 from .session import Session
 
-UNITS = range(1, limits.UNITS_PER_LAYER + 1)
-
 
 def number(
     session: Session[Any],
@@ -51,23 +49,60 @@ def sets(key: str) -> Callable[[Experiment, Any], Experiment]:
     return lambda experiment, value: replace(experiment, **{key: value})
 
 
-def network(session: Session[Any]) -> None:
+def sets_training(key: str) -> Callable[[Experiment, Any], Experiment]:
+    return lambda old, value: replace(old, training=replace(old.training, **{key: value}))
+
+
+def training_setter(session: Session[Any], key: str) -> Callable[[Any], None]:
+    return partial(_edit, session, sets_training(key))
+
+
+def batch_size(session: Session[Any]) -> None:
+    examples, change = len(session.experiment.inputs), training_setter(session, "batch_size")
+    controls.whole_number(
+        "Batch size",
+        "batch",
+        min(session.experiment.training.batch_size or examples, examples),
+        lambda size: change(size if size < examples else None),
+        range(1, examples + 1),
+    )
+
+
+def network(
+    session: Session[Any],
+    most_hidden: int = limits.LAYERS - 1,
+    most_units: int = limits.UNITS_PER_LAYER,
+    has_fixed_ends: bool = False,
+) -> None:
+    """With `has_fixed_ends`, the data decides how many inputs and outputs there are."""
     current = session.experiment.network
 
     def edit(make: Callable[..., Experiment], *fixed: Any) -> Callable[[Any], None]:
         return partial(_edit, session, lambda experiment, value: make(experiment, *fixed, value))
 
-    with controls.row():
-        controls.whole_number("Inputs", "units-0", current.sizes[0], edit(_with_units, 0), UNITS)
+    def size(label: str, layer: int, **look: Any) -> None:
+        is_fixed, units = has_fixed_ends and layer in (0, current.depth), current.sizes[layer]
+        span = range(1, max(most_units, units) + 1)
         controls.whole_number(
-            "Hidden layers", "hidden", current.depth - 1, edit(_with_hidden), range(limits.LAYERS)
+            label,
+            f"units-{layer}",
+            units,
+            edit(_with_units, layer),
+            span,
+            disabled=is_fixed,
+            **look,
+        )
+
+    with controls.row():
+        size("Inputs", 0)
+        controls.whole_number(
+            "Hidden layers", "hidden", current.depth - 1, edit(_with_hidden), range(most_hidden + 1)
         )
     activations = {name: activation.label for name, activation in ACTIVATIONS.items()}
     for n, layer in enumerate(current.layers, start=1):
         name = "Output" if n == current.depth else f"Layer {n}"
         with controls.row():
-            units, resize = layer.link.units, edit(_with_units, n)
-            controls.whole_number(f"{name} units", f"units-{n}", units, resize, UNITS, width=140)
+            size(f"{name} units", n, width=140)
             controls.choice(
                 f"{name} activation",
                 f"activation-{n}",
@@ -91,7 +126,8 @@ def _with_hidden(experiment: Experiment, count: int) -> Experiment:
 
 
 def _resized(experiment: Experiment, sizes: list[int]) -> Experiment:
-    check_size(sizes, Network.dense(sizes, bias=False).weight_count, len(experiment.inputs))
+    examples = 1 if experiment.data else len(experiment.inputs)
+    check_size(sizes, Network.dense(sizes, bias=False).weight_count, examples)
     return editing.with_sizes(experiment, sizes)
 
 
@@ -105,8 +141,20 @@ def random_weights(session: Session[Any]) -> None:
     with controls.row():
         labels = {name: scheme.label for name, scheme in SCHEMES.items()}
         controls.choice(
-            "Random range", "scheme", initializer.scheme, labels, lambda s: draw(scheme=s)
+            "Random range",
+            "scheme",
+            initializer.scheme,
+            labels,
+            lambda s: draw(scheme=s, scale=1.0),
         )
+        if initializer.scheme == "unit":
+
+            def with_range(old: Experiment, scale: float) -> Experiment:
+                if not 1e-9 <= scale <= 1e6:
+                    raise InputError("the range must be above 0 and at most a million")
+                return editing.with_random_weights(old, replace(initializer, scale=scale))
+
+            number(session, "Within ±", "range", initializer.scale, with_range, width=80)
         seeds = range(LARGEST_SEED + 1)
         controls.whole_number(
             "Seed", "seed", initializer.seed, lambda s: draw(seed=s), seeds, width=130

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl
 
 import streamlit as st
 
+from engine import limits
 from engine.errors import InputError
 from engine.experiment import Experiment, Source
 from engine.files.presets import preset
@@ -22,8 +23,8 @@ from .player import Actions
 
 UNDO_STEPS = 50
 KEPT_ELSEWHERE = (
-    "That address points to an experiment that is not in the link, and only the browser tab "
-    "that made it has a copy. Ask for its file, and open that under Share."
+    "That address points to an experiment that is not in the link, and this browser tab has no "
+    "copy of it. Ask for its file, and open that under Share."
 )
 
 
@@ -33,6 +34,7 @@ class Session(Generic[View]):
     def __init__(self, page: str, default: State[View], check: Callable[[State[View]], object]):
         self.page, self.default, self._check = page, default, check
         self.message = ""
+        self.amend: Callable[[Experiment, Experiment], Experiment] = lambda old, new: new
         self._token = secrets.token_hex(4)
         self._undo: deque[State[View]] = deque(maxlen=UNDO_STEPS)
         self._seek = {"id": 0, "frame": 0}
@@ -50,6 +52,11 @@ class Session(Generic[View]):
 
     def _set(self, state: State[View]) -> None:
         self.state, self.address = state, address_of(state)
+
+    @property
+    def sought(self) -> tuple[int, int]:
+        """How many times the player has been sent somewhere, and where it was sent last."""
+        return self._seek["id"], self._seek["frame"]
 
     def seek(self, frame: int, play: bool = False) -> None:
         self._seek = {"id": self._seek["id"] + 1, "frame": frame, "play": play}
@@ -70,9 +77,10 @@ class Session(Generic[View]):
 
     def edit(self, make: Callable[[Experiment], Experiment]) -> bool:
         def edited() -> State[View]:
-            experiment = _with_true_source(make(self.experiment), self.state)
+            experiment = self.amend(self.experiment, make(self.experiment))
+            experiment = _with_true_source(experiment, self.state)
             # Whatever is on screen can be saved and opened again.
-            return replace(self.state, experiment=from_document(to_document(experiment)))
+            return replace(self.state, experiment=from_document(to_document(experiment, False)))
 
         return self.change(edited)
 
@@ -86,7 +94,7 @@ class Session(Generic[View]):
 
     def _open(self, query: Mapping[str, str], kept: str | None = None) -> bool:
         def opened() -> State[View]:
-            step = read_setting("step", query.get("step", "1"), 1, {"range": (1, 10**9)})
+            step = read_setting("step", query.get("step", "1"), 1, {"range": (1, limits.SEEN)})
             state = state_from(query, self.default, kept)
             self.seek(step - 1)
             return state
@@ -111,6 +119,8 @@ class Session(Generic[View]):
     def restore(self, stored: Mapping[str, str] | None) -> None:
         message, self.asks_browser = self.message, False
         query = dict(parse_qsl(stored["query"])) if stored else {}
+        if "kept" in query and not (stored and stored.get("kept")):
+            stored, query = None, {}
         if stored:
             self._open(query, stored.get("kept"))
             self._undo.clear()
@@ -126,7 +136,7 @@ class Session(Generic[View]):
             **scene,
             "page": self.page,
             "session": self._token,
-            "address": self.address._asdict(),
+            "query": self.address.query,
             "seek": self._seek,
             "message": self.message,
             "canUndo": bool(self._undo),
@@ -136,7 +146,9 @@ class Session(Generic[View]):
             "undo": lambda _: self.undo(),
             "dismiss": lambda _: setattr(self, "message", ""),
         }
-        player.show(self.page, data, {**shared, **actions}, parts or {})
+        query, kept = self.address
+        own: player.Parts = {} if kept is None else {"kept": (query, lambda: kept)}
+        player.show(self.page, data, {**shared, **actions}, {**own, **(parts or {})})
 
 
 def session_of(
@@ -154,11 +166,11 @@ def state_on(page: str) -> State[Any] | None:
     return session.state if session else None
 
 
-def hand_over(page: str, experiment: Experiment, base: str | None) -> None:
+def hand_over(page: str, experiment: Experiment, base: str | None, back: str | None = None) -> None:
     """Opens another page on this experiment. Undo there brings back what it had."""
     if page in shell.PAGES:
         st.session_state[f"handed-to-{page}"] = {"experiment": experiment, "preset": base}
-        st.session_state["destination"] = page
+        st.session_state.update({"destination": page, "way-back": back})
 
 
 def open_session(
@@ -185,7 +197,7 @@ def _with_true_source(edited: Experiment, state: State[Any]) -> Experiment:
 
     def numbers(of: Experiment) -> dict[str, Any]:
         return to_document(
-            replace(of, source=Source(), title="", digits=4, history=(), surface=Surface())
+            replace(of, source=Source(), title="", digits=4, history=(), surface=Surface()), False
         )
 
     for original in (preset(state.preset) if state.preset else state.experiment, state.experiment):

@@ -28,10 +28,11 @@ def preset_choice(
     label: str,
     names: Mapping[str, str],
     state_of: Callable[[str], State[Any]],
+    width: int = 280,
 ) -> None:
     """An edited preset is listed apart from the original, so choosing the original resets it."""
     name, options = session.state.preset or OWN_WORK, dict(names)
-    if name not in names or "x=" in session.address.query:
+    if name not in names or re.search(r"\b(x|kept)=", session.address.query):
         title = session.experiment.title or "Your experiment"
         name, options[OWN_WORK] = OWN_WORK, f"{title}, edited" if name in names else title
 
@@ -39,26 +40,36 @@ def preset_choice(
         if chosen != OWN_WORK and session.change(lambda: state_of(chosen)):
             session.seek(0)
 
-    controls.choice(label, f"{session.page}-preset", name, options, choose, width=280)
+    controls.choice(label, f"{session.page}-preset", name, options, choose, width=width)
 
 
 def share(session: Session[Any]) -> None:
-    if session.address.kept is None:
+    experiment, kept = session.experiment, session.address.kept
+    if kept is None:
         player.link_box()
-    else:
+    elif not kept:
         st.info(
-            f"This experiment is too large for a link of {limits.LINK_CHARACTERS:,} characters. "
-            "It survives a reload in this tab; to keep or share it, download the file."
+            "This table is too large to keep or to save in an experiment. Open it again under Upload."
         )
-    experiment = session.experiment
-    st.download_button(
-        "Download experiment",
-        to_text(experiment),
-        f"{file_stem(experiment.title)}.json",
-        "application/json",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    else:
+        why = (
+            "holds an uploaded table, so it is never put in a link"
+            if experiment.private
+            else f"is too large for a link of {limits.LINK_CHARACTERS:,} characters"
+        )
+        st.info(
+            f"This experiment {why}. It survives a reload in this tab; to keep or share "
+            "it, download the file."
+        )
+    if kept != "":
+        st.download_button(
+            "Download experiment",
+            kept or to_text(experiment),
+            f"{file_stem(experiment.title)}.json",
+            "application/json",
+            on_click="ignore",
+            icon=":material/download:",
+        )
 
     def opened() -> None:
         file = st.session_state["upload"]

@@ -87,6 +87,9 @@ class Work:
             ledger.tickets[name] = key, ticket
         return Wanted(self, key, label, ticket)
 
+    def keep(self, name: str) -> None:
+        self._wanted.add(name)
+
     def drop_the_rest(self) -> None:
         """Cancels whatever this rerun did not ask for."""
         for name, (_, ticket) in self._ledger.tickets.items():

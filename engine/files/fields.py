@@ -98,7 +98,11 @@ class Field:
         if not isinstance(self.value, list):
             self._expected("a list in [ ]")
         if len(self.value) < least:
-            self.fail("the list is empty")
+            self.fail(
+                f"needs {least:,} entries, not {len(self.value):,}"
+                if self.value
+                else "the list is empty"
+            )
         if len(self.value) > most:
             self.fail(f"{len(self.value):,} entries are more than the limit of {most:,}")
         return self.value

@@ -17,6 +17,9 @@ from .writing import Document, to_document
 
 def pack(experiment: Experiment, base: str | None = None) -> str | None:
     """Empty where the experiment is the preset `base` itself; None where no link could hold it."""
+    own = experiment.data.own if experiment.data else None
+    if experiment.private or (own and own.points.size > limits.LINK_BYTES_UNPACKED):
+        return None
     document, known = to_document(experiment), _base_document(base)
     changed = {key: value for key, value in document.items() if known.get(key) != value}
     changed |= dict.fromkeys(sorted(known.keys() - document.keys()))

@@ -17,14 +17,19 @@ SURFACE_LESSONS = (
     *("two-valleys", "one-weight", "basins", "four-rates", "unscaled", "saturated", "all-zero"),
     *("twins", "ravine", "saddle", "xor-stuck", "random-starts", "escape", "race", "newton"),
 )
+TRAINING_RUNS = (
+    *("circles", "quadrants", "clusters", "moons", "spirals", "three-classes", "wave", "hills"),
+    *("and", "or", "xor", "iris", "restaurant", "own-points", "overfitting"),
+)
 
 
 @cache
 def preset(name: str) -> Experiment:
-    names = (*WORKED_EXAMPLES, *SURFACE_LESSONS)
+    names = (*WORKED_EXAMPLES, *SURFACE_LESSONS, *TRAINING_RUNS)
     if name not in names:
         raise InputError(f"there is no preset {quoted(name)}; {suggestion(name, names)}")
-    experiment = read_file(FOLDER / ("" if name in WORKED_EXAMPLES else "lessons") / f"{name}.json")
+    folder = "lessons" if name in SURFACE_LESSONS else "training" if name in TRAINING_RUNS else ""
+    experiment = read_file(FOLDER / folder / f"{name}.json")
     # Every visitor shares this one copy.
     for array in (experiment.weights, experiment.inputs, experiment.targets):
         array.flags.writeable = False

@@ -1,9 +1,10 @@
 """From an experiment file to an Experiment. docs/experiments.md describes the format."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,21 +19,31 @@ from ..links import Dense
 from ..losses import LOSSES, CrossEntropy, Loss
 from ..network import Layer, Network
 from .fields import Field, counted, parse_json
-from .settings import LARGEST_SEED, read_keys, read_surface, read_training
+from .settings import LARGEST_SEED, read_earlier, read_keys, read_surface, read_training
+
+if TYPE_CHECKING:
+    from ..data.prepared import Data
 
 VERSION = 1
 KEYS = (
     *("version", "title", "layers", "loss", "inputs", "targets", "example", "learning_rate"),
     *("train_bias", "momentum", "previous_change", "history", "initializer", "digits", "source"),
-    *("training", "surface"),
+    *("training", "surface", "earlier", "data", "private"),
 )
 LAYER_KEYS = ("activation", "weights", "bias", "units")
 
 
 def read_file(path: str | PathLike[str]) -> Experiment:
+    with opened(path) as content:
+        return from_text(content)
+
+
+@contextmanager
+def opened(path: str | PathLike[str]) -> Iterator[bytes]:
+    """A file's bytes, up to just past the limit. Any complaint about them names the file."""
     try:
         with Path(path).open("rb") as file:
-            return from_text(file.read(limits.FILE_BYTES + 1))
+            yield file.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except InputError as error:
@@ -52,8 +63,10 @@ def from_document(document: Any) -> Experiment:
     root.with_keys(KEYS)["version"].number()
 
     initializer = _initializer(field) if (field := root.get("initializer")) else None
-    network, weights = _layers(root["layers"], root["inputs"], initializer)
-    inputs, targets = _examples(root, network)
+    data = _data(root)
+    width = data.prepared.train.inputs.shape[1] if data else None
+    network, weights = _layers(root["layers"], width, root, initializer)
+    inputs, targets = _training_rows(root, network, data) if data else _examples(root, network)
     readers: dict[str, Callable[[Field], Any]] = {
         "title": Field.text,
         "example": lambda field: field.whole_number(0, len(inputs) - 1),
@@ -63,14 +76,16 @@ def from_document(document: Any) -> Experiment:
         "history": lambda field: tuple(e.number(0) for e in field.items(limits.HISTORY, 0)),
         "training": read_training,
         "surface": lambda field: read_surface(field, network),
+        "earlier": lambda field: read_earlier(field, lambda loss: _loss(loss, network, targets)),
+        "private": Field.flag,
         "digits": lambda field: field.whole_number(2, 10),
-        "source": lambda field: _source(field, network, root),
+        "source": lambda field: _source(field, network, root, len(inputs)),
     }
     options = read_keys(root, readers)
-    loss = _loss(root, network, targets)
+    loss = _loss(root["loss"], network, targets)
     rate = root["learning_rate"].number(least=0)
     return Experiment(
-        network, weights, inputs, targets, loss, rate, initializer=initializer, **options
+        network, weights, inputs, targets, loss, rate, initializer=initializer, data=data, **options
     )
 
 
@@ -87,18 +102,23 @@ def check_size(sizes: Sequence[int], weight_count: int, examples: int = 1) -> No
 
 
 def _initializer(field: Field) -> Initializer:
-    field.with_keys(("scheme", "seed"))
-    return Initializer(field["scheme"].choice(SCHEMES), field["seed"].whole_number(0, LARGEST_SEED))
+    field.with_keys(("scheme", "seed", "scale"))
+    scale = field["scale"].number(1e-9, 1e6) if field.get("scale") else 1.0
+    return Initializer(
+        field["scheme"].choice(SCHEMES), field["seed"].whole_number(0, LARGEST_SEED), scale
+    )
 
 
-def _layers(field: Field, inputs: Field, initializer: Initializer | None) -> tuple[Network, Array]:
+def _layers(
+    field: Field, inputs: int | None, root: Field, initializer: Initializer | None
+) -> tuple[Network, Array]:
     layers: list[Layer] = []
     shares: list[Array] = []
     for number, item in enumerate(field.items(limits.LAYERS), start=1):
         item.with_keys(LAYER_KEYS)
-        width = layers[-1].link.units if layers else None
+        width = layers[-1].link.units if layers else inputs
         if item.get("units"):
-            width = width or len(inputs.items(limits.EXAMPLES)[0].vector(None))
+            width = width or len(root["inputs"].items(limits.EXAMPLES)[0].vector(None))
             link, share = _seeded_layer(item, width, number, initializer)
         else:
             link, share = _written_layer(item, width)
@@ -133,6 +153,27 @@ def _seeded_layer(
     return link, initializer.layer_weights(link, number)
 
 
+def _data(root: Field) -> "Data | None":
+    if not root.get("data"):
+        return None
+    if root.get("inputs") or root.get("targets"):
+        root["data"].fail('give "data", or "inputs" and "targets", not both')
+    from .data import read_data
+
+    return read_data(root["data"])
+
+
+def _training_rows(root: Field, network: Network, data: "Data") -> tuple[Array, Array]:
+    train = data.prepared.train
+    if (outputs := train.targets.shape[1]) != network.sizes[-1]:
+        root["layers"].fail(
+            f"this data needs {counted(outputs, 'output unit')}, not {network.sizes[-1]}"
+        )
+    if len(train.inputs) * sum(network.sizes[1:]) > limits.TABLE_UNIT_VALUES:
+        root["layers"].fail("the network is too large for this many examples")
+    return train.inputs, train.targets
+
+
 def _examples(root: Field, network: Network) -> tuple[Array, Array]:
     sizes = network.sizes
     check_size(sizes, network.weight_count, len(root["inputs"].items(limits.EXAMPLES)))
@@ -144,12 +185,12 @@ def _examples(root: Field, network: Network) -> tuple[Array, Array]:
     return inputs, targets
 
 
-def _loss(root: Field, network: Network, targets: Array) -> Loss:
-    loss = LOSSES[root["loss"].choice(LOSSES)]
+def _loss(field: Field, network: Network, targets: Array) -> Loss:
+    loss = LOSSES[field.choice(LOSSES)]
     try:
         loss.check(network.layers[-1].activation)
     except InputError as error:
-        root["loss"].fail(str(error))
+        field.fail(str(error))
     if isinstance(loss, CrossEntropy):
         for row, column in np.argwhere((targets < 0) | (targets > 1))[:1]:
             raise InputError(
@@ -172,13 +213,12 @@ def _previous_change(field: Field, network: Network) -> Array:
     return np.concatenate(shares)
 
 
-def _source(field: Field, network: Network, root: Field) -> Source:
+def _source(field: Field, network: Network, root: Field, examples: int) -> Source:
     texts = ("credit", "note", "name")
     field.with_keys((*texts, "carried", "prints"))
     parts: dict[str, Any] = {key: text.text() for key in texts if (text := field.get(key))}
     for key, read in (("carried", Field.number), ("prints", lambda f: f.whole_number(0, 10))):
         if figures := field.get(key):
-            examples = len(root["inputs"].value)
             if examples > 1 and not root.get("example"):
                 figures.fail('these figures belong to one example; choose it with "example"')
             if examples * network.weight_count > limits.CARRIED_TERMS:

@@ -1,4 +1,4 @@
-"""An experiment file's `training` and `surface` keys, read and written."""
+"""An experiment file's `training`, `earlier` and `surface` keys, read and written."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
@@ -6,9 +6,10 @@ from typing import Any
 
 from .. import limits
 from ..explain.quantities import UnitNames
+from ..losses import Loss
 from ..network import Network
 from ..optimizers import OPTIMIZERS
-from ..settings import COMPARISONS, PICTURES, Surface, Training
+from ..settings import COMPARISONS, PICTURES, Stage, Surface, Training
 from .fields import Field
 
 LARGEST_SEED = 2**32 - 1
@@ -26,8 +27,27 @@ def read_training(field: Field) -> Training:
         "batch_size": lambda value: value.whole_number(1, limits.EXAMPLES),
         "steps": lambda value: value.whole_number(1, limits.STEPS),
         "seed": lambda value: value.whole_number(0, LARGEST_SEED),
+        "l1": lambda value: value.number(0, 10),
+        "l2": lambda value: value.number(0, 10),
+        "dropout": lambda value: value.number(0, 0.9),
     }
     return Training(**read_keys(field.with_keys(readers), readers))
+
+
+def read_earlier(field: Field, read_loss: Callable[[Field], Loss]) -> tuple[Stage, ...]:
+    stages: list[Stage] = []
+    for item in field.items(limits.STAGES):
+        item.with_keys(Stage._fields)
+        until = item["until"].whole_number(stages[-1].until + 1 if stages else 1, 10**15)
+        rate, momentum = item["learning_rate"].number(0), item["momentum"].number(0, 1)
+        stages.append(
+            Stage(until, rate, momentum, read_loss(item["loss"]), read_training(item["training"]))
+        )
+    return tuple(stages)
+
+
+def stage_document(stage: Stage) -> dict[str, Any]:
+    return stage._asdict() | {"loss": stage.loss.name, "training": without_defaults(stage.training)}
 
 
 def read_surface(field: Field, network: Network) -> Surface:

@@ -1,20 +1,24 @@
 """From an Experiment to an experiment file."""
 
 import json
-from dataclasses import asdict
 from typing import Any
 
 from ..arrays import Array
 from ..experiment import Experiment
 from ..network import Network
+from .data import data_document
 from .reading import VERSION
-from .settings import surface_document, without_defaults
+from .settings import stage_document, surface_document, without_defaults
 
 Document = dict[str, Any]
 
 
-def to_document(experiment: Experiment) -> Document:
-    """Optional keys are left out where they hold their defaults."""
+def to_document(experiment: Experiment, writes_rows: bool = True) -> Document:
+    """Optional keys are left out where they hold their defaults.
+
+    Without `writes_rows` it is quick however large the table, but fit only for `from_document`.
+    """
+    data, initializer = experiment.data, experiment.initializer
     network, change = experiment.network, experiment.previous_change
     layers = zip(network.layers, by_layer(network, experiment.weights), strict=True)
     document = {
@@ -22,8 +26,9 @@ def to_document(experiment: Experiment) -> Document:
         "title": experiment.title or None,
         "layers": [{"activation": layer.activation.name, **numbers} for layer, numbers in layers],
         "loss": experiment.loss.name,
-        "inputs": experiment.inputs.tolist(),
-        "targets": experiment.targets.tolist(),
+        "inputs": None if data else experiment.inputs.tolist(),
+        "targets": None if data else experiment.targets.tolist(),
+        "data": data_document(data) if data and writes_rows else data,
         "example": experiment.example,
         "learning_rate": experiment.learning_rate,
         "train_bias": None if experiment.train_bias else False,
@@ -32,7 +37,11 @@ def to_document(experiment: Experiment) -> Document:
         "history": list(experiment.history) or None,
         "training": without_defaults(experiment.training) or None,
         "surface": surface_document(experiment.surface, network) or None,
-        "initializer": experiment.initializer and asdict(experiment.initializer),
+        "initializer": initializer
+        and {"scheme": initializer.scheme, "seed": initializer.seed}
+        | without_defaults(initializer),
+        "earlier": [stage_document(stage) for stage in experiment.earlier] or None,
+        "private": experiment.private or None,
         "digits": None if experiment.digits == Experiment.digits else experiment.digits,
         "source": without_defaults(experiment.source) or None,
     }

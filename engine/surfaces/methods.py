@@ -70,4 +70,5 @@ def descent_of(
     rate = experiment.learning_rate if rates is None else own(rates)
     momentum = (experiment.momentum or None) if momenta is None else own(momenta)
     optimizer = make_optimizer(experiment.training.optimizer, rate, momentum)
-    return Descent(landscape, optimizer, weights, batch_size(experiment), experiment.training.seed)
+    training = replace(experiment.training, batch_size=batch_size(experiment))
+    return Descent(landscape, optimizer, weights, training)

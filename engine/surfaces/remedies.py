@@ -23,6 +23,8 @@ class Remedy(NamedTuple):
         match self.action, self.value:
             case "rate", float(rate):
                 return replace(experiment, learning_rate=rate)
+            case "penalty", float(l2):
+                return replace(experiment, training=replace(training, l2=l2))
             case "steps", steps:
                 return replace(experiment, training=replace(training, steps=int(steps)))
             case "method", str(method):
@@ -48,6 +50,11 @@ def more_steps(experiment: Experiment) -> Remedy | None:
         if steps > experiment.training.steps
         else None
     )
+
+
+def penalize(experiment: Experiment) -> Remedy:
+    l2 = min(float(f"{max(0.003, 3 * experiment.training.l2):.1g}"), 1.0)
+    return Remedy(f"Set the L2 penalty to {format_number(l2)}", "penalty", l2)
 
 
 RESTART = Remedy("Start from small random weights", "restart")

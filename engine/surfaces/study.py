@@ -58,6 +58,8 @@ class Study:
                 < 1e11
             ):
                 raise InputError("the error or a weight at the start is too large to draw")
+        if experiment.training.l1 or experiment.training.l2 or experiment.training.dropout:
+            raise InputError("a surface is the plain error, so it cannot show a penalty or dropout")
         if not experiment.learning_rate < 1e11:
             raise InputError("the learning rate is too large to draw")
         needs_curvature = experiment.surface.compare in ("rates", "newton", "race")

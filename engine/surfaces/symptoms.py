@@ -8,6 +8,7 @@ import numpy as np
 from .. import limits
 from ..activations import Softmax
 from ..experiment import Experiment
+from ..explain.numbers import format_number
 from ..landscape import Curvature, Landscape
 from ..losses import CrossEntropy
 from ..network import Unit
@@ -42,9 +43,20 @@ def low_error(objective: Objective, lowest: float) -> float:
 
 
 class Symptoms:
+    """Errors are multiplied by `shown_scale` in words. Without `is_exact`, as for a run on noisy
+    data in batches, `lowest` is only a bound and the curvature is not looked at.
+    """
+
     def __init__(
-        self, experiment: Experiment, landscape: Landscape, path: Path, lowest: float
+        self,
+        experiment: Experiment,
+        landscape: Landscape,
+        path: Path,
+        lowest: float,
+        shown_scale: float = 1.0,
+        is_exact: bool = True,
     ) -> None:
+        self.shown_scale, self.is_exact = shown_scale, is_exact
         self.experiment, self.landscape, self.path = experiment, landscape, path
         self.network = experiment.network
         self.weights, self.error = path.weights[-1], float(path.errors[-1])
@@ -52,6 +64,9 @@ class Symptoms:
         self.lowest = min(lowest, float(path.errors.min()))
         self.is_slice = len(landscape.positions) < experiment.trainable.sum()
         self.quarters = [int(np.searchsorted(path.steps, path.steps[-1] * n / 4)) for n in range(5)]
+
+    def shown(self, error: float) -> str:
+        return format_number(float(error) * self.shown_scale, 3)
 
     @cached_property
     def low(self) -> float:
@@ -64,7 +79,7 @@ class Symptoms:
     @cached_property
     def curvature(self) -> Curvature | None:
         is_affordable = len(self.landscape.positions) <= limits.CURVATURE_WEIGHTS
-        return self.landscape.curvature(self.weights) if is_affordable else None
+        return self.landscape.curvature(self.weights) if is_affordable and self.is_exact else None
 
     @cached_property
     def bottom(self) -> Minimum | None:
@@ -90,8 +105,12 @@ class Symptoms:
 
     def fall_in_quarter(self, quarter: int) -> float:
         """How much the error fell, with the ends of the quarter averaged to quieten noise."""
-        ends = [self.quarters[quarter - 1], self.quarters[quarter]]
-        before, after = (self.path.errors[max(end - 2, 0) : end + 1].mean() for end in ends)
+        steps, errors = self.path.steps, self.path.errors
+        around = np.array([-0.02, -0.01, 0]) * steps[-1]
+        before, after = (
+            np.interp(steps[-1] * n / 4 + around, steps, errors).mean()
+            for n in (quarter - 1, quarter)
+        )
         return float(before - after)
 
     def size_at(self, quarter: int) -> float:

@@ -32,6 +32,8 @@ TITLES = {
     "dead": "Dead units",
     "saturated": "Saturated units",
     "unsure": "Not sure",
+    "overfitting": "Overfitting",
+    "levelled": "Levelled off",
 }
 FEWEST_STEPS = 8
 # A run has flattened out when its last quarter closed less than this share of the gap.
@@ -51,19 +53,22 @@ class Verdict(NamedTuple):
 
 def verdict(experiment: Experiment, landscape: Landscape, path: Path, lowest: float) -> Verdict:
     """`lowest` is the lowest error known on this landscape."""
-    run = Symptoms(experiment, landscape, path, lowest)
+    return verdict_on(Symptoms(experiment, landscape, path, lowest))
+
+
+def verdict_on(run: Symptoms) -> Verdict:
     rules: list[Callable[[Symptoms], Verdict | None]] = [
         _diverged, _oscillating, _at_minimum, _low, _too_thin, _dead, _twins, _saddle, _noisy,
         _in_bowl, _falling, _stuck, _saturated, _plateau,
     ]  # fmt: skip
     with np.errstate(all="ignore"):
         found = next(filter(None, (rule(run) for rule in rules)), None)
-    fall = _n(run.fall_in_quarter(4))
+    fall = run.shown(run.fall_in_quarter(4))
     return found or Verdict(
         "unsure",
-        f"The error is {_n(run.error)} and fell by {fall} in the last quarter, with a gradient of "
-        f"{_n(run.slope)}. That fits no clear pattern.",
-        remedies.more_steps(experiment),
+        f"The error is {run.shown(run.error)} and fell by {fall} in the last quarter, with a gradient of "
+        f"{run.shown(run.slope)}. That fits no clear pattern.",
+        remedies.more_steps(run.experiment),
     )
 
 
@@ -85,12 +90,12 @@ def _names(run: Symptoms, units: list[Unit]) -> str:
     return listed([UnitNames(run.network).unit(unit) for unit in units])
 
 
-def _calmer(run: Symptoms) -> tuple[str, Remedy]:
+def calmer(run: Symptoms) -> tuple[str, Remedy]:
     """What to say about a rate that is too high, and a lower one."""
     experiment, rate = run.experiment, run.experiment.learning_rate
     if is_newton(experiment):
         return "", remedies.DAMP
-    is_plain = experiment.training.optimizer == "descent"
+    is_plain = experiment.training.optimizer == "descent" and run.is_exact
     limit = stability_limit(experiment, run.landscape, run.path) if is_plain else None
     if limit is None or rate < 0.7 * limit:
         return "", remedies.set_rate(rate / 3)
@@ -106,8 +111,8 @@ def _diverged(run: Symptoms) -> Verdict | None:
     is_huge = run.error > 1e3 * max(run.first_error, run.low)
     if stopped_at is None and not is_huge and not (is_climbing and run.error > run.first_error):
         return None
-    why, remedy = _calmer(run)
-    evidence = f"The error grew from {_n(run.first_error)} to {_n(run.error)}"
+    why, remedy = calmer(run)
+    evidence = f"The error grew from {run.shown(run.first_error)} to {run.shown(run.error)}"
     if stopped_at is not None:
         evidence += f", and the run stops at step {stopped_at:,}, just before its numbers overflow"
     return Verdict("diverged", f"{evidence}.{why}", remedy)
@@ -120,13 +125,15 @@ def _oscillating(run: Symptoms) -> Verdict | None:
     is_swinging = np.ptp(tail) > 0.1 * (run.low - run.lowest) or run.slope > 0.1 * run.error
     if not is_swinging or (run.reversals < 0.6 and run.rises < 0.25):
         return None
-    why, remedy = _calmer(run)
+    why, remedy = calmer(run)
     what = (
         f"{run.reversals:.0%} of the last {len(tail) - 1} steps jumped back across the valley"
         if run.reversals >= 0.6
         else f"The error rose in {run.rises:.0%} of the last {len(tail) - 1} steps"
     )
-    return Verdict("oscillating", f"{what}, ending at an error of {_n(run.error)}.{why}", remedy)
+    return Verdict(
+        "oscillating", f"{what}, ending at an error of {run.shown(run.error)}.{why}", remedy
+    )
 
 
 def _at_minimum(run: Symptoms) -> Verdict | None:
@@ -135,18 +142,18 @@ def _at_minimum(run: Symptoms) -> Verdict | None:
         return None
     if run.is_far_from_bottom:
         return None
-    shape = (
-        f"The ground curves up in every direction around a minimum with error {_n(bottom.error)}"
-    )
+    shape = f"The ground curves up in every direction around a minimum with error {run.shown(bottom.error)}"
     if bottom.error <= run.low:
         return _good(run, f"{shape}, and no clearly lower one is known.")
     if run.is_slice:
         evidence = (
-            f"With the other weights held, the error has a dip of {_n(bottom.error)} here and "
-            f"reaches {_n(run.lowest)} elsewhere. The whole network need not have an optimum here."
+            f"With the other weights held, the error has a dip of {run.shown(bottom.error)} here and "
+            f"reaches {run.shown(run.lowest)} elsewhere. The whole network need not have an optimum here."
         )
         return Verdict("slice_dip", evidence, remedies.TRAIN_ALL)
-    evidence = f"{shape}, so no small step helps; yet {_n(run.lowest)} can be reached elsewhere."
+    evidence = (
+        f"{shape}, so no small step helps; yet {run.shown(run.lowest)} can be reached elsewhere."
+    )
     return Verdict("local_optimum", evidence, remedies.RESTART)
 
 
@@ -163,8 +170,16 @@ def _low(run: Symptoms) -> Verdict | None:
         return None
     if run.is_far_from_bottom:
         return None
-    best = _n(run.lowest) if run.lowest > 1e-6 else "about 0"
-    return _good(run, f"The error is down to {_n(run.error)}, close to the lowest known ({best}).")
+    if not run.is_exact:
+        return _good(
+            run,
+            f"The error is down to {run.shown(run.error)}, under 2% of what guessing the mean "
+            "would give.",
+        )
+    best = run.shown(run.lowest) if run.lowest > 1e-6 else "about 0"
+    return _good(
+        run, f"The error is down to {run.shown(run.error)}, close to the lowest known ({best})."
+    )
 
 
 def _too_thin(run: Symptoms) -> Verdict | None:
@@ -201,7 +216,7 @@ def _twins(run: Symptoms) -> Verdict | None:
         return None
     evidence = (
         f"{_names(run, list(twins))} have the same weights in and out, so they get the same "
-        f"gradients and can never differ. The error stays at {_n(run.error)}."
+        f"gradients and can never differ. The error stays at {run.shown(run.error)}."
     )
     if run.slope < 1e-14 and run.error == run.first_error:
         evidence += " Here the gradient is 0, so nothing moves at all."
@@ -218,7 +233,10 @@ def _saddle(run: Symptoms) -> Verdict | None:
     ways = (
         f"up one way ({_n(most)}) and down another ({_n(least)})" if most > 0 else "down every way"
     )
-    evidence = f"The gradient is {_n(run.slope) if run.slope > 1e-12 else 0}, yet the ground curves {ways}."
+    evidence = (
+        f"The gradient is {run.shown(run.slope) if run.slope > 1e-12 else 0}, yet the ground "
+        f"curves {ways}."
+    )
     if run.path.uphill_steps and is_newton(run.experiment):
         evidence += f" Newton’s method went uphill on {run.path.uphill_steps} of its steps."
     remedy = remedies.DAMP if method_of(run.experiment) == "newton" else remedies.RESTART
@@ -237,8 +255,8 @@ def _noisy(run: Symptoms) -> Verdict | None:
     ):
         return None
     evidence = (
-        f"Each step sees only some of the examples, so the error jitters between {_n(tail.min())} "
-        f"and {_n(tail.max())}. The lowest known is {_n(run.lowest)}."
+        f"Each step sees only some of the examples, so the error jitters between {run.shown(tail.min())} "
+        f"and {run.shown(tail.max())}."
     )
     return Verdict("oscillating", evidence, remedies.set_rate(run.experiment.learning_rate / 3))
 
@@ -248,7 +266,10 @@ def _in_bowl(run: Symptoms) -> Verdict | None:
     if run.bottom is None or run.curvature is None or is_newton(run.experiment):
         return None
     least, most = run.curvature.values[[0, -1]]
-    evidence = f"The error is {_n(run.error)}, on its way to a minimum of {_n(run.bottom.error)}."
+    evidence = (
+        f"The error is {run.shown(run.error)}, on its way to a minimum of "
+        f"{run.shown(run.bottom.error)}."
+    )
     rate, is_plain = run.experiment.learning_rate, method_of(run.experiment) == "descent"
     if run.slope < 0.01 * run.error and most < run.error:
         return None
@@ -273,8 +294,9 @@ def _falling(run: Symptoms) -> Verdict | None:
     if _is_flat(run) and not is_steep:
         return None
     evidence = (
-        f"The error fell by {_n(fall)} in the last quarter of the run, to {_n(run.error)}, and the "
-        f"gradient is still {_n(run.slope)}."
+        f"The error fell by {run.shown(fall)} in the last quarter of the run, to "
+        f"{run.shown(run.error)}, and the "
+        f"gradient is still {run.shown(run.slope)}."
     )
     faster = remedies.set_rate(5 * run.experiment.learning_rate)
     return Verdict(
@@ -288,9 +310,9 @@ def _stuck(run: Symptoms) -> Verdict | None:
     if not (has_fallen and is_slowing and run.size_at(4) > run.size_at(2) * 1.002):
         return None
     evidence = (
-        f"The error is flattening out at {_n(run.error)}, far above the lowest known, while the "
+        f"The error is flattening out as high as {run.shown(run.error)}, while the "
         f"weights keep growing (size {_n(run.size_at(2))} to {_n(run.size_at(4))} in the second "
-        "half). No strict minimum is here."
+        "half)."
     )
     return (
         None
@@ -304,18 +326,19 @@ def _saturated(run: Symptoms) -> Verdict | None:
         return None
     evidence = (
         f"A plateau: every example drives {_names(run, units)} to where the slope is below "
-        f"{SATURATED_SLOPE}, so the gradient is only {_n(run.slope)} at an error of {_n(run.error)}."
+        f"{SATURATED_SLOPE}, so the gradient is only {run.shown(run.slope)} at an error of "
+        f"{run.shown(run.error)}."
     )
     was_thrown = run.size_at(4) > 3 * run.size_at(0) + 3
-    return Verdict("saturated", evidence, _calmer(run)[1] if was_thrown else remedies.RESTART)
+    return Verdict("saturated", evidence, calmer(run)[1] if was_thrown else remedies.RESTART)
 
 
 def _plateau(run: Symptoms) -> Verdict | None:
     if run.slope > 0.2 * max(run.error - run.lowest, 0.1 * run.error):
         return None
     evidence = (
-        f"The ground is nearly flat: the gradient is {_n(run.slope)} at an error of {_n(run.error)}, "
-        "and it is not a strict minimum."
+        f"The ground is nearly flat: the gradient is {run.shown(run.slope)} at an error of "
+        f"{run.shown(run.error)}."
     )
     is_moving = run.slope > 1e-3 * run.error and not is_newton(run.experiment)
     faster = remedies.set_rate(10 * run.experiment.learning_rate)

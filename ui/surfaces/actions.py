@@ -106,6 +106,9 @@ def actions(session: Session[SurfaceView], results: Results, lesson: Lesson) -> 
         "cure": cure,
         "try": attempt,
         "stepThrough": step_through,
+        "train": lambda _: hand_over(
+            "train", study.entrants[selected].experiment, session.state.preset
+        ),
         "follow": lambda run: session.look(run=int(run)),
         "rate": lambda rate: session.edit(lambda old: replace(old, learning_rate=rate)),
     }

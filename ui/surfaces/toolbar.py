@@ -1,8 +1,6 @@
 """The surfaces page's controls."""
 
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -119,30 +117,22 @@ def _axes(session: Session[SurfaceView], study: Study) -> None:
 def _descent(session: Session[SurfaceView]) -> None:
     experiment, training = session.experiment, session.experiment.training
 
-    def train(**settings: Any) -> None:
-        session.edit(lambda old: replace(old, training=replace(old.training, **settings)))
-
     def with_spread(old: Experiment, spread: float) -> Experiment:
         return shown(spread=spread)(old)
 
     editors.learning(session)
-    examples = len(experiment.inputs)
     with controls.row():
         steps = range(1, limits.STEPS + 1)
-        controls.whole_number("Steps", "steps", training.steps, lambda n: train(steps=n), steps)
         controls.whole_number(
-            "Examples a step",
-            "batch",
-            min(training.batch_size or examples, examples),
-            lambda size: train(batch_size=size if size < examples else None),
-            range(1, examples + 1),
+            "Steps", "steps", training.steps, editors.training_setter(session, "steps"), steps
         )
+        editors.batch_size(session)
     with controls.row():
         editors.number(
             session, "Random starts within ±", "spread", experiment.surface.spread, with_spread
         )
         seeds = range(LARGEST_SEED + 1)
         controls.whole_number(
-            "Seed", "training-seed", training.seed, lambda n: train(seed=n), seeds
+            "Seed", "training-seed", training.seed, editors.training_setter(session, "seed"), seeds
         )
     st.caption("The seed sets the order of the examples, and the random starts.")

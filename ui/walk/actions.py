@@ -39,6 +39,9 @@ def actions(session: Session[WalkView]) -> Actions:
         else:
             session.edit(lambda old: replace(old, example=row))
 
+    def go_back(_: Any) -> None:
+        st.session_state["destination"] = st.session_state.pop("way-back", None)
+
     def hand(page: str) -> None:
         hand_over(page, session.experiment, session.state.preset)
 
@@ -48,4 +51,5 @@ def actions(session: Session[WalkView]) -> Actions:
         "weight": set_weight,
         "row": choose_row,
         "handOver": hand,
+        "back": go_back,
     }

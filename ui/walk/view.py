@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine import limits
+from engine.errors import InputError
 from engine.explain.markup import HTML
 from engine.explain.notation import NOTATIONS
 from engine.explain.sheet import Sheet
@@ -25,5 +26,9 @@ DEFAULT = State(preset("koehn"), WalkView(), "koehn")
 
 def sheet_of(state: State[WalkView]) -> Sheet:
     view = state.view
+    if len(state.experiment.inputs) > limits.EXAMPLES:
+        raise InputError(
+            f"it has more than {limits.EXAMPLES:,} examples; open it on the Train page"
+        )
     working = exact_working(state.experiment, NOTATIONS[view.notation], view.focus)
     return Sheet(working, HTML, view.follow)

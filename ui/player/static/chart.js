@@ -1,6 +1,6 @@
 // One of Python's figures. Plotly draws the axes and whatever stays put, and only when that
 // changes. Traces marked `live` move with the frame: they are painted on a canvas laid over the
-// axes, since even a small Plotly redraw takes 15 ms.
+// axes, since even a small Plotly redraw takes 15 ms. Those marked `still` are painted once, on top.
 
 import { box, element } from "./dom.js";
 import { freshPen, paintDots, paintField, paintLabel, paintLine } from "./marks.js";
@@ -14,20 +14,23 @@ export class Chart {
     this.config = config;
     this.plot = box("plot");
     this.canvas = element("canvas");
-    this.root = box("chart", this.plot, this.canvas);
+    this.top = element("canvas");
+    this.root = box("chart", this.plot, this.canvas, this.top);
   }
 
   /** `patch` changes live traces, by name; `extra` adds some; `field` is shades to put beneath. */
-  draw(figure, palette, { patch = {}, extra = [], field = null } = {}) {
+  draw(figure, palette, { patch = {}, extra = [], field = null, table = signTable(palette) } = {}) {
     const [width, height] = [this.root.clientWidth, this.root.clientHeight];
     if (!width || !height) return;
-    Object.assign(this, { patch, extra, field });
+    Object.assign(this, { patch, extra, field, table });
     if (figure !== this.figure || palette !== this.palette || `${[width, height]}` !== this.size) {
       Object.assign(this, { figure, palette, size: `${[width, height]}` });
       const { data, layout } = coloured(figure, palette);
       this.live = data.filter((trace) => trace.live);
-      const fixed = data.filter((trace) => !trace.live);
+      this.still = data.filter((trace) => trace.still);
+      const fixed = data.filter((trace) => !trace.live && !trace.still);
       this.drawFixed(fixed, { ...layout, width, height });
+      this.paint(this.top, this.still);
     }
     this.paintLive();
   }
@@ -56,7 +59,10 @@ export class Chart {
       xaxis: axis(layout.xaxis),
       yaxis: axis(layout.yaxis),
     };
-    drawPlain(this.plot, traces, whole, this.config).then(() => this.paintLive());
+    drawPlain(this.plot, traces, whole, this.config).then(() => {
+      this.paintLive();
+      this.paint(this.top, this.still);
+    });
   }
 
   get axes() {
@@ -75,21 +81,23 @@ export class Chart {
   }
 
   paintLive() {
-    if (!this.axes) return;
+    const patched = this.live.map((own) => ({ ...own, ...this.patch[own.name] }));
+    this.paint(this.canvas, [...patched, ...this.extra], this.field);
+  }
+
+  paint(canvas, traces, field = null) {
+    canvas.hidden = !traces.length && !field;
+    if (!this.axes || canvas.hidden) return;
     const [xaxis, yaxis] = this.axes;
-    const pen = freshPen(this.canvas, this.plot._fullLayout.width, this.plot._fullLayout.height);
+    const pen = freshPen(canvas, this.plot._fullLayout.width, this.plot._fullLayout.height);
     pen.translate(xaxis._offset, yaxis._offset);
-    if (this.field)
-      paintField(pen, this.field, signTable(this.palette), [0, 0, xaxis._length, yaxis._length]);
+    if (field) paintField(pen, field, this.table, [0, 0, xaxis._length, yaxis._length]);
     const pixels = (x, y) => {
       const point = [xaxis.c2p(x, true), yaxis.c2p(y, true)];
       const excess = Math.max(1, ...point.map((value) => Math.abs(value) / FAR));
       return point.map((value) => value / excess);
     };
-    const patched = this.live.map((own) => ({ ...own, ...this.patch[own.name] }));
-    for (const trace of [...patched, ...this.extra].sort(
-      (a, b) => Boolean(a.onTop) - Boolean(b.onTop),
-    )) {
+    for (const trace of traces.toSorted((a, b) => Boolean(a.onTop) - Boolean(b.onTop))) {
       const points = Array.from(trace.x, (x, n) =>
         x === null || trace.y[n] === null ? null : pixels(x, trace.y[n]),
       );

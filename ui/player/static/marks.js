@@ -43,15 +43,36 @@ function paintHead(pen, [fromX, fromY], [x, y], size) {
   pen.fill();
 }
 
-export function paintDots(pen, points, { color, size, symbol }, paper) {
-  const [fillStyle, strokeStyle] = symbol === "circle-open" ? [paper, color] : [color, paper];
-  Object.assign(pen, { fillStyle, strokeStyle, lineWidth: 1.5 });
-  const radius = size / 2 + 0.5;
+const CORNERS = {
+  square: [
+    [-0.9, -0.9],
+    [0.9, -0.9],
+    [0.9, 0.9],
+    [-0.9, 0.9],
+  ],
+  triangle: [
+    [0, -1.25],
+    [1.15, 0.85],
+    [-1.15, 0.85],
+  ],
+  diamond: [
+    [0, -1.25],
+    [1.25, 0],
+    [0, 1.25],
+    [-1.25, 0],
+  ],
+};
+
+export function paintDots(pen, points, { color, size, symbol = "circle" }, paper) {
+  const [shape, isOpen] = symbol.split("-");
+  const [fillStyle, strokeStyle] = isOpen ? [paper, color] : [color, paper];
+  Object.assign(pen, { fillStyle, strokeStyle, lineWidth: size > 8 || isOpen ? 1.5 : 0.8 });
+  const radius = size / 2 + (isOpen && size <= 8 ? -0.5 : 0.5);
   for (const [x, y] of points.filter(Boolean)) {
     pen.beginPath();
-    if (symbol === "square")
-      pen.rect(x - radius * 0.9, y - radius * 0.9, radius * 1.8, radius * 1.8);
-    else pen.arc(x, y, radius, 0, 2 * Math.PI);
+    if (shape === "circle") pen.arc(x, y, radius, 0, 2 * Math.PI);
+    else for (const [dx, dy] of CORNERS[shape]) pen.lineTo(x + dx * radius, y + dy * radius);
+    pen.closePath();
     pen.fill();
     if (size > 6) pen.stroke();
   }

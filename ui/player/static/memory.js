@@ -2,9 +2,14 @@
 
 const storageKey = (page) => `backprop-lab/${page}`;
 
+const lastKept = {};
+
 export function storedWork(page) {
   try {
-    return JSON.parse(sessionStorage.getItem(storageKey(page)));
+    const [query, kept] = ["", "/kept"].map((end) =>
+      sessionStorage.getItem(storageKey(page) + end),
+    );
+    return query === null ? null : { query, kept };
   } catch {
     return null; // a frame on another site may have no storage
   }
@@ -16,7 +21,12 @@ export function remember(page, address, step) {
   if (step > 1) query.set("step", step);
   let isStored = true;
   try {
-    sessionStorage.setItem(storageKey(page), JSON.stringify({ ...address, query: `${query}` }));
+    sessionStorage.setItem(storageKey(page), query);
+    if (lastKept[page] !== address.kept) {
+      sessionStorage.removeItem(`${storageKey(page)}/kept`);
+      if (address.kept) sessionStorage.setItem(`${storageKey(page)}/kept`, address.kept);
+      lastKept[page] = address.kept;
+    }
   } catch {
     isStored = false;
   }
@@ -31,7 +41,7 @@ export function remember(page, address, step) {
     window.parent.postMessage(message, "*");
   }
   window.dispatchEvent(new Event("addresschange"));
-  return isStored || address.kept === null;
+  return address.kept === null || (isStored && address.kept !== "");
 }
 
 /** A lost session would swallow the visitor's next edit, so find out as soon as the line is back. */

@@ -20,10 +20,17 @@ export class Parts {
   }
 }
 
+export function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let n = 0; n < text.length; n++) bytes[n] = text.charCodeAt(n);
+  return bytes;
+}
+
 /** An array that Python packed, or one entry along its first axis. */
 export function unpack(packed, entry = null) {
   if (!unpacked.has(packed)) {
-    const bytes = Uint8Array.from(atob(packed.bdata), (letter) => letter.charCodeAt(0));
+    const bytes = bytesOf(packed.bdata);
     unpacked.set(packed, new TYPES[packed.dtype](bytes.buffer));
   }
   const values = unpacked.get(packed);

@@ -2,6 +2,7 @@
 //
 // A scene has `root`, `load(data)`, `draw(frame)`, `frameCount`, `phases`, `frameMilliseconds`,
 // `describe(frame)`, and `sameFrame(frame, newData)`, which says where an edit leaves the player.
+// A scene that keeps its own time also has `frame`, `position`, `isPlaying`, `run`, `pause` and `scrubTo`.
 
 import { box, CLOSE, clamp, element, iconButton } from "./dom.js";
 import { listenForKeys, releaseFocus } from "./keys.js";
@@ -14,7 +15,7 @@ import { Transport } from "./transport.js";
 // Browsers refuse more than a few address changes a second.
 const ADDRESS_DELAY = 350;
 const NOT_STORED =
-  "This browser cannot keep so large an experiment through a reload. Download it under Share.";
+  "This browser cannot keep so large an experiment through a reload. Keep its file.";
 // Where each page's player stood, for when its visitor comes back from another page.
 const places = new Map();
 
@@ -65,15 +66,19 @@ export class Player {
       send("resend");
       return;
     }
-    Object.assign(this, { page: data.page, address: data.address, path: location.pathname });
+    Object.assign(this, {
+      page: data.page,
+      address: { query: data.query, kept: data.parts.kept ?? null },
+      path: location.pathname,
+    });
     this.palette = readPalette(this.root);
-    this.say(data.message);
+    if (data.message || this.message.textContent !== NOT_STORED) this.say(data.message);
     releaseFocus();
     this.fillWindow();
     this.root.classList.toggle("waiting", Boolean(data.isWaiting));
     if (!data.isWaiting) this.show(data);
     this.progress.show(data.work);
-    if (this.data || !data.seek.frame) this.writeAddress();
+    if ((this.data && this.scene.frameCount) || !data.seek.frame) this.writeAddress();
   }
 
   show(data) {
@@ -89,12 +94,20 @@ export class Player {
     places.set(data.page, { seek, frame });
     this.data = data;
     this.scene.load(data);
-    this.transport.setFrames(this.scene.frameCount, this.scene.phases);
-    this.goTo(frame);
+    this.refresh(frame);
     this.size = this.measure();
     const isNewRun = place?.seek !== seek && data.seek.play;
     if (isNewRun && !matchMedia("(prefers-reduced-motion)").matches) this.keepPlaying();
     this.root.dataset.updates = Number(this.root.dataset.updates ?? 0) + 1;
+  }
+
+  /** For a scene whose frames arrive or move by themselves. */
+  refresh(frame = this.frame) {
+    const { scene } = this;
+    if (!scene.frameCount) return;
+    this.transport.setFrames(scene.frameCount, scene.phases);
+    if ("isPlaying" in scene) this.transport.setPlaying(scene.isPlaying);
+    this.goTo(scene.frame ?? frame);
   }
 
   say(message) {
@@ -125,9 +138,10 @@ export class Player {
   }
 
   goTo(frame) {
+    if (!this.scene.frameCount) return;
     this.frame = clamp(frame, 0, this.scene.frameCount - 1);
     places.get(this.data.page).frame = this.frame;
-    this.transport.show(this.frame, this.scene.describe(this.frame));
+    this.transport.show(this.frame, this.scene.describe(this.frame), this.scene.isEndless);
     this.scene.draw(this.frame);
     Object.assign(this.root.dataset, {
       testid: "player",
@@ -141,7 +155,9 @@ export class Player {
     clearTimeout(this.addressTimer);
     this.addressTimer = null;
     if (!this.root.isConnected || this.path !== location.pathname) return;
-    if (!remember(this.page, this.address, this.frame + 1)) this.say(NOT_STORED);
+    const isSafe = remember(this.page, this.address, (this.scene.position ?? this.frame) + 1);
+    if (!isSafe && !this.hasWarned) this.say(NOT_STORED);
+    this.hasWarned = !isSafe;
     this.written = performance.now();
   }
 
@@ -149,12 +165,14 @@ export class Player {
   jump(frame) {
     this.pause();
     this.scene.escape?.();
+    this.scene.scrubTo?.(frame);
     this.goTo(frame);
     if (performance.now() - this.written > ADDRESS_DELAY) setTimeout(() => this.writeAddress());
   }
 
   run(command) {
     if (!this.data || this.root.classList.contains("waiting")) return;
+    if (this.scene.run?.(command)) return;
     const last = this.scene.frameCount - 1;
     const frames = { next: this.frame + 1, back: this.frame - 1, first: 0, last };
     if (command in frames) this.jump(frames[command]);
@@ -177,6 +195,7 @@ export class Player {
   }
 
   pause() {
+    this.scene.pause?.();
     if (!this.playing) return;
     clearInterval(this.playing);
     this.playing = null;

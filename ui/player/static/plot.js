@@ -20,6 +20,9 @@ export function readPalette(root) {
     palettes[root.dataset.theme] = Object.fromEntries(
       COLOURS.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]),
     );
+    const palette = palettes[root.dataset.theme];
+    for (let n = 0; n < 7; n++)
+      palette[`shade-${n}`] = n === 3 ? palette.line : signed(palette, (n - 3) / 3);
   }
   return palettes[root.dataset.theme];
 }
@@ -33,23 +36,32 @@ export function mix(base, colour, share) {
   return `#${mixed.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
 }
 
-const signTables = new WeakMap();
-
-/** 256 pixel values, from the colour of negative through the paper's to that of positive. */
-export function signTable(palette) {
-  if (!signTables.has(palette)) {
-    const pixel = (_, shade) => {
-      const hex = mix(
-        palette.paper,
-        shade < 128 ? palette.negative : palette.positive,
-        (0.55 * Math.abs(shade - 127.5)) / 127.5,
+/** Makes `colour(palette, byte)` into a table of 256 pixel values, kept for each palette. */
+function tabulated(colour) {
+  const tables = new WeakMap();
+  const pixel = (hex) =>
+    Number.parseInt(`ff${hex.slice(5)}${hex.slice(3, 5)}${hex.slice(1, 3)}`, 16);
+  return (palette) => {
+    if (!tables.has(palette))
+      tables.set(
+        palette,
+        Uint32Array.from({ length: 256 }, (_, byte) => pixel(colour(palette, byte))),
       );
-      return Number.parseInt(`ff${hex.slice(5)}${hex.slice(3, 5)}${hex.slice(1, 3)}`, 16);
-    };
-    signTables.set(palette, Uint32Array.from({ length: 256 }, pixel));
-  }
-  return signTables.get(palette);
+    return tables.get(palette);
+  };
 }
+
+/** From −1 to 1: the colour of negative, through the paper's, to that of positive. */
+function signed(palette, value) {
+  return mix(palette.paper, value < 0 ? palette.negative : palette.positive, Math.abs(value));
+}
+
+export const signTable = tabulated((palette, byte) => signed(palette, (0.42 * (byte - 128)) / 128));
+
+/** Seven classes, each with 36 levels of how sure the network is. */
+export const classTable = tabulated((palette, byte) =>
+  mix(palette.paper, palette[`run-${Math.floor(byte / 36) % 7}`], 0.05 + (0.3 * (byte % 36)) / 36),
+);
 
 /** A copy, since Plotly writes to what it is given, with each "@name" made a colour. */
 export function coloured(value, palette) {

@@ -30,8 +30,11 @@ export class Transport {
 
   /** `phases` is a list of { name, first, count }. */
   setFrames(count, phases) {
+    const shape = JSON.stringify([count, phases]);
+    if (shape === this.shape) return;
+    this.shape = shape;
     this.scrubber.max = count - 1;
-    this.track.style.setProperty("--frames", count);
+    this.track.style.setProperty("--frames", phases.length ? count : 1e6);
     this.track.classList.toggle("unmarked", !phases.length);
     this.phases.replaceChildren(
       ...phases.map(({ name, first, count: frames }) => {
@@ -43,17 +46,19 @@ export class Transport {
     );
   }
 
-  show(frame, description) {
+  show(frame, description, isEndless = false) {
     this.scrubber.value = frame;
     this.scrubber.ariaValueText = description;
     this.back.ariaDisabled = frame === 0;
-    this.next.ariaDisabled = frame === Number(this.scrubber.max);
+    this.next.ariaDisabled = !isEndless && frame === Number(this.scrubber.max);
     for (const mark of this.phases.children) {
       mark.classList.toggle("current", mark.dataset.first <= frame && frame < mark.dataset.end);
     }
   }
 
   setPlaying(isPlaying) {
+    if (isPlaying === this.isPlaying) return;
+    this.isPlaying = isPlaying;
     setIcon(this.play, isPlaying ? "Pause" : "Play", isPlaying ? PAUSE : PLAY);
   }
 }

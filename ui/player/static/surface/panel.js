@@ -3,6 +3,7 @@
 import { Chart } from "../chart.js";
 import { box, button, element, fitType } from "../dom.js";
 import { unpack } from "../parts.js";
+import { VerdictCard } from "../verdict.js";
 import { Sketch } from "./sketch.js";
 import { errorMarks } from "./trails.js";
 
@@ -11,11 +12,8 @@ export class Panel {
     this.player = player;
     this.notice = element("p");
     this.tries = box("tries");
-    this.title = element("h2");
-    this.evidence = element("p", { ariaLive: "polite" });
-    this.remedy = button("", () => player.send("cure"), "small");
-    this.verdict = box("verdict", box("heading", this.title, this.remedy), this.evidence);
-    this.words = box("words", box("lesson", this.notice, this.tries), this.verdict);
+    this.verdict = new VerdictCard(() => player.send("cure"));
+    this.words = box("words", box("lesson", this.notice, this.tries), this.verdict.root);
     [this.errors, this.function, this.sketch] = [new Chart(), new Chart(), new Sketch()];
     const inset = (caption, chart) => box("inset", box("caption", caption), chart.root);
     const insets = box(
@@ -37,12 +35,8 @@ export class Panel {
       );
       this.tries.replaceChildren(element("span", {}, hint), ...buttons);
     }
-    this.title.textContent =
-      runs.length > 1 ? `${label}: ${verdict.title.toLowerCase()}` : verdict.title;
-    this.verdict.dataset.kind = verdict.kind;
-    this.evidence.textContent = verdict.evidence;
-    this.remedy.hidden = !verdict.remedy;
-    this.remedy.textContent = verdict.remedy;
+    const title = runs.length > 1 ? `${label}: ${verdict.title.toLowerCase()}` : verdict.title;
+    this.verdict.show({ ...verdict, title });
   }
 
   fit() {

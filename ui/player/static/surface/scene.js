@@ -32,7 +32,7 @@ export class Scene {
     this.relief = new Relief(() => player.pause());
     this.panel = new Panel(player);
     this.rate = new RateSlider(() => this.draw(player.frame), send("rate"));
-    [this.legend, this.readout, this.caption] = [box("legend"), box("readout"), box("credit")];
+    [this.legend, this.readout, this.caption] = [box("legend"), box("readout"), element("span")];
     this.grounds = box("grounds", this.relief.root, ...this.panes.map((pane) => pane.root));
     const zooms = box(
       "zooms",
@@ -54,7 +54,11 @@ export class Scene {
       this.rate.root,
     );
     this.root = box("scene surface", stage, this.panel.root);
-    this.footer = this.caption;
+    this.footer = box(
+      "credit",
+      this.caption,
+      button("Train this", () => player.send("train"), "link"),
+    );
     this.undo = button("Undo", () => player.send("undo"));
     player.transport.extras.append(
       this.undo,

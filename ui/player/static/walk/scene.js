@@ -73,9 +73,15 @@ export class Scene {
     this.undo = button("Undo", () => player.send("undo"));
     this.apply = button("Apply and go on", () => player.send("apply"));
     player.transport.extras.append(this.undo, this.apply);
+    this.back = button("← Back to the run", () => player.send("back"), "link strong");
     this.credit = element("span");
     const handOver = (label, page) => button(label, () => player.send("handOver", page), "link");
-    this.footer.append(this.credit, handOver("Show its surface", "surfaces"));
+    this.footer.append(
+      this.credit,
+      this.back,
+      handOver("Show its surface", "surfaces"),
+      handOver("Train this", "train"),
+    );
   }
 
   load(data) {
@@ -90,6 +96,7 @@ export class Scene {
     this.diagram.load(data.diagram, this.states.wordings());
     this.editor.load(data);
     this.examples.load(data.table);
+    this.back.hidden = !data.canGoBack;
     this.undo.disabled = !data.canUndo;
     this.parts.following.textContent = data.following;
     const credit = data.credit && `${data.sourceNote ? "From" : "Based on"} ${data.credit}.`;

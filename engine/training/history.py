@@ -1,0 +1,80 @@
+"""A run's keyframes. However long the run, they are thinned to fit a fixed size."""
+
+from collections import deque
+from typing import NamedTuple
+
+from .. import limits
+from ..experiment import Experiment
+from .runs import Checkpoint, agree_until
+from .stretches import Moment
+
+RECENT = 24
+
+
+class Keyframe(NamedTuple):
+    moment: Moment
+    train_error: float
+    test_error: float | None
+    name: int  # never reused, so that a browser can tell which of its frames still hold
+
+
+class History:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.keyframes: list[Keyframe] = []
+        self._spacing = 1
+        # Adam's two averages triple a checkpoint's size, and a fork doubles it.
+        room = limits.HISTORY_BYTES // (6 * experiment.weights.nbytes + 2000)
+        self._most = min(limits.KEYFRAMES, room * 3 // 4)
+        # The frames just played, so that pausing or playing on needs no replay.
+        self._recent: deque[Moment] = deque(maxlen=min(RECENT, room // 4))
+
+    def add(self, keyframe: Keyframe) -> None:
+        self._recent.append(keyframe.moment)
+        seen, frames = keyframe.moment.seen, self.keyframes
+        if frames and seen <= frames[-1].moment.seen:
+            return
+        # The newest moment is always kept, but only until one comes that is far enough on.
+        if len(frames) > 1 and frames[-1].moment.seen - frames[-2].moment.seen < self._spacing:
+            frames.pop()
+        frames.append(keyframe)
+        while len(self.keyframes) > self._most:
+            self._thin()
+
+    def _thin(self) -> None:
+        first, *middle, last = self.keyframes
+        self._spacing = max(2 * self._spacing, last.moment.seen // self._most)
+        self.keyframes = [first]
+        for keyframe in middle:
+            if keyframe.moment.seen - self.keyframes[-1].moment.seen >= self._spacing:
+                self.keyframes.append(keyframe)
+        self.keyframes.append(last)
+
+    def nearest(self, seen: int) -> Moment:
+        """The latest known moment at or before `seen`, from which it can be replayed."""
+        start = Moment(0, Checkpoint(0, self.experiment.weights))
+        known = [start, *(keyframe.moment for keyframe in self.keyframes), *self._recent]
+        return max(
+            (moment for moment in known if moment.seen <= seen), key=lambda moment: moment.seen
+        )
+
+    def continue_as(self, experiment: Experiment) -> None:
+        """For a run from the same start: keeps as much as the two have in common."""
+        until = min(
+            [agree_until(self.experiment, experiment), *(s.until for s in experiment.earlier[-1:])]
+        )
+        self.experiment = experiment
+
+        def alone(moment: Moment) -> Moment:
+            return Moment(moment.main.seen, moment.main._replace(has_diverged=False))
+
+        def holds(moment: Moment) -> bool:
+            return moment.seen <= until and moment.seen == moment.main.seen
+
+        self.keyframes = [
+            k._replace(moment=alone(k.moment)) for k in self.keyframes if holds(k.moment)
+        ]
+        self._recent = deque(map(alone, filter(holds, self._recent)), self._recent.maxlen)
+        self._spacing = (
+            max(1, self.keyframes[-1].moment.seen // self._most) if self.keyframes else 1
+        )

@@ -1,0 +1,64 @@
+"""Trains on a table with the defaults, for `backprop-lab train`."""
+
+from math import sqrt
+from typing import Any, NamedTuple
+
+from ..data.cells import read_cells
+from ..data.encoding import default_roles, encode
+from ..data.tables import table_from_rows
+from ..errors import InputError
+from ..explain.numbers import format_number
+from ..files.fields import counted
+from .runs import Runner
+from .scores import score
+from .setup import for_table
+
+STEPS, FEWEST_EPOCHS = 3000, 5
+
+
+class Report(NamedTuple):
+    numbers: dict[str, Any]
+    text: str
+
+
+def train_on_table(content: bytes, target: str, has_header: bool | None = None) -> Report:
+    table = table_from_rows(read_cells(content), has_header)
+    encoded = encode(table, default_roles(table, table.find(target)))
+    samples = encoded.samples
+    experiment = for_table(samples)
+    assert experiment.data is not None
+    prepared, runner = experiment.data.prepared, Runner(experiment)
+    rows = len(prepared.train.inputs)
+    epochs = max(FEWEST_EPOCHS, STEPS // -(-rows // runner.batch_size))
+    end = runner.run_to(epochs * rows)
+    train, test = (score(experiment, end.weights, own) for own in (prepared.train, prepared.test))
+    if train is None or end.has_diverged:
+        raise InputError("training diverged; look for cells with extreme values")
+    numbers = {
+        "rows": len(samples.points),
+        "dropped_rows": encoded.dropped_rows,
+        "inputs": encoded.inputs,
+        "classes": samples.classes and list(samples.classes),
+        "train_error": train.error,
+        "test_error": test and test.error,
+        "test_accuracy": test.accuracy if test and samples.classes else None,
+    }
+    kind = f"classes {', '.join(samples.classes)}" if samples.classes else "a number, standardized"
+    lines = [
+        f"Target: {samples.target} ({kind})",
+        f"Inputs: {', '.join(encoded.inputs)}",
+        f"Rows: {rows:,} to train and {len(prepared.test.inputs):,} to test",
+        *encoded.notes,
+        f"Network: {'-'.join(map(str, experiment.network.sizes))}, tanh, Adam, {counted(epochs, 'epoch')}",
+        f"Mean {experiment.loss.label}: {format_number(train.error)} in training"
+        + (f", {format_number(test.error)} in the test" if test else "; too few rows for a test"),
+    ]
+    if test and samples.classes:
+        lines.append(f"Test accuracy: {test.accuracy:.1%}")
+    elif test:
+        miss = sqrt(2 * test.error) * prepared.target_deviation
+        lines.append(
+            f"Root mean squared test error, in the target’s own units: {format_number(miss)}"
+        )
+    printable = ("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+    return Report(numbers, "\n".join(printable))

@@ -1,0 +1,158 @@
+"""A run whose settings may change on the way. Its clock counts the examples that it has seen."""
+
+from dataclasses import replace
+from math import inf
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Array
+from ..descent import Descent
+from ..errors import InputError
+from ..experiment import Experiment
+from ..landscape import Landscape
+from ..settings import Stage
+from ..surfaces.methods import descent_of, is_newton
+
+# Far beyond any useful weight, and far enough below overflow that the error is still a number.
+LARGEST_WEIGHT = 1e15
+CHECK_EVERY = 16
+
+
+class Checkpoint(NamedTuple):
+    seen: int
+    weights: Array
+    memory: Any = None
+    has_diverged: bool = False  # the next step would overflow, so the run ends here
+
+
+def stage_of(experiment: Experiment, until: int) -> Stage:
+    return Stage(
+        until, experiment.learning_rate, experiment.momentum, experiment.loss, experiment.training
+    )
+
+
+def with_stage(experiment: Experiment, stage: Stage) -> Experiment:
+    settings = stage._asdict()
+    del settings["until"]
+    return replace(experiment, **settings)
+
+
+def settings_at(experiment: Experiment, seen: int) -> tuple[Experiment, float]:
+    """The settings for the step after `seen`, and how long they last."""
+    for stage in experiment.earlier:
+        if seen < stage.until:
+            return with_stage(experiment, stage), stage.until
+    return experiment, inf
+
+
+def rival_of(experiment: Experiment) -> Experiment | None:
+    """The run as it would have gone without its last change of settings."""
+    if not experiment.earlier:
+        return None
+    return replace(with_stage(experiment, experiment.earlier[-1]), earlier=experiment.earlier[:-1])
+
+
+def forked(old: Experiment, new: Experiment, seen: int) -> Experiment:
+    """`new`'s settings take over from `old`'s at that moment. Later changes are forgotten."""
+    earlier = [stage for stage in old.earlier if stage.until < seen]
+    before = stage_of(settings_at(old, seen - 1)[0], seen)
+    if seen and before != stage_of(new, seen):
+        earlier.append(before)
+    if len(earlier) > limits.STAGES:
+        raise InputError(f"a run can change its settings {limits.STAGES} times; restart it")
+    return replace(new, earlier=tuple(earlier))
+
+
+def agree_until(one: Experiment, other: Experiment) -> float:
+    """How long two runs from the same start take the same steps."""
+    changes = sorted({0, *(stage.until for stage in one.earlier + other.earlier)})
+    for seen in changes:
+        if stage_of(settings_at(one, seen)[0], 0) != stage_of(settings_at(other, seen)[0], 0):
+            return seen
+    return inf
+
+
+def check_settings(experiment: Experiment) -> None:
+    for settings in (experiment, *(with_stage(experiment, stage) for stage in experiment.earlier)):
+        training = settings.training
+        if is_newton(settings) and (training.l1 or training.l2 or training.dropout):
+            raise InputError(
+                "Newton’s method works on the plain error; set L1, L2 and dropout to 0 first"
+            )
+        weights = len(settings.weights)
+        if is_newton(settings) and (
+            weights > limits.CURVATURE_WEIGHTS
+            or weights * len(settings.inputs) > limits.SURFACE_TERMS
+        ):
+            raise InputError(
+                f"Newton’s method takes up to {limits.CURVATURE_WEIGHTS} weights and "
+                f"{limits.SURFACE_TERMS:,} examples × weights"
+            )
+    if not np.abs(experiment.weights).max() < LARGEST_WEIGHT:
+        raise InputError("a starting weight is too large to train from")
+
+
+class Runner:
+    """Carries a run on from a checkpoint."""
+
+    def __init__(self, experiment: Experiment, start: Checkpoint | None = None) -> None:
+        self.experiment = experiment
+        self._resume(start or Checkpoint(0, experiment.weights))
+
+    def _resume(self, start: Checkpoint) -> None:
+        experiment = self.experiment
+        self.settings, self._until = settings_at(experiment, start.seen)
+        free = (
+            None if experiment.train_bias else tuple(np.flatnonzero(experiment.trainable).tolist())
+        )
+        self.descent: Descent = descent_of(
+            self.settings, Landscape(self.settings.objective, free), start.weights
+        )
+        # What one optimizer remembers means nothing to another.
+        is_same = (
+            settings_at(experiment, start.seen - 1)[0].training.optimizer
+            == self.settings.training.optimizer
+        )
+        self.descent.memory, self.descent.seen = start.memory if is_same else None, start.seen
+        self.has_diverged = start.has_diverged
+
+    @property
+    def seen(self) -> int:
+        return self.descent.seen
+
+    @property
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.seen, self.descent.weights, self.descent.memory, self.has_diverged)
+
+    @property
+    def batch_size(self) -> int:
+        return min(
+            self.descent.training.batch_size or limits.TABLE_ROWS, len(self.experiment.inputs)
+        )
+
+    def advance(self, until: int, most_steps: int = CHECK_EVERY) -> None:
+        """Takes a few steps towards having seen `until` examples."""
+        if self.has_diverged:
+            return
+        if self.seen >= self._until:
+            self._resume(self.checkpoint)
+        descent, before, end = self.descent, self.checkpoint, min(until, self._until)
+        for _ in range(most_steps):
+            if descent.seen >= end:
+                break
+            descent.step()
+        if not np.abs(descent.weights).max() < LARGEST_WEIGHT:
+            # Checking every step would be slow, so the last good one is found by going over it again.
+            self._resume(before)
+            while np.abs(self.descent.weights).max() < LARGEST_WEIGHT:
+                before = self.checkpoint
+                self.descent.step()
+            self._resume(before._replace(has_diverged=True))
+
+    def run_to(self, until: int) -> Checkpoint:
+        with np.errstate(all="ignore"):
+            while self.seen < until and not self.has_diverged:
+                self.advance(until)
+        return self.checkpoint

@@ -1,0 +1,174 @@
+"""What the training page shows of a moment. This runs on the pool, beside the training."""
+
+import base64
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.backprop import forward
+from engine.experiment import Experiment
+from engine.explain.numbers import format_fixed, format_number
+from engine.training.review import error_scale
+from engine.training.runs import Checkpoint, rival_of, settings_at
+from engine.training.scores import score
+from engine.training.stretches import Moment, Stretch
+
+from . import charts
+from .charts import Json
+from .diagram import Diagram
+from .plane import CLASS_COLOURS, DataPlane
+
+FIELD_SIDE, CURVE_POINTS = 48, 96
+GRADIENT_ROWS = 250
+SURE_LEVELS = 256 // CLASS_COLOURS
+
+
+class Reel(NamedTuple):
+    moments: list[Moment]
+    frames: list[Json]
+    pictures: str  # every side of every frame, compressed
+
+
+def epoch_label(seen: int, examples: int) -> str:
+    return (
+        f"{seen // examples:,}"
+        if seen % examples == 0
+        else format_fixed(seen / examples, 2 if examples < 1000 else 3)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    experiment: Experiment
+    plane: DataPlane
+
+    @cached_property
+    def diagram(self) -> Diagram:
+        return Diagram(self.experiment.network)
+
+    @cached_property
+    def tile_side(self) -> int:
+        return 20 if len(self.diagram.units) <= 24 else 12
+
+    @cached_property
+    def _probe(self) -> Array:
+        """The tiles' points and then the main picture's, so that one pass serves both."""
+        main = (
+            self.plane.grid(CURVE_POINTS, 1) if self.plane.is_curve else self.plane.grid(FIELD_SIDE)
+        )
+        return np.concatenate([self.plane.grid(self.tile_side), main]).astype(np.float32)
+
+    @cached_property
+    def _shown(self) -> list[list[int]]:
+        units = [unit for unit in self.diagram.units if not unit.is_bias]
+        return [
+            [u.place for u in units if u.layer == n]
+            for n in range(self.experiment.network.depth + 1)
+        ]
+
+    @cached_property
+    def _biases(self) -> list[int]:
+        pairs = zip(self.diagram.edges, self.diagram.positions, strict=True)
+        return [position for edge, position in pairs if edge.source.is_bias]
+
+    def shape(self) -> Json:
+        """How to cut a side's bytes apart."""
+        return {
+            "tiles": sum(map(len, self._shown)) * self.tile_side**2,
+            "field": 0 if self.plane.is_curve else FIELD_SIDE**2,
+            "weights": len(self.diagram.edges),
+            "gradients": len(self.diagram.edges),
+        }
+
+    def film(self, stretch: Stretch) -> Reel:
+        moments, frames, pictures = [], [], []
+        rival = rival_of(self.experiment)
+        for moment in stretch.moments():
+            runs = [(self.experiment, moment.main)] + [(rival, moment.rival)] * bool(moment.rival)
+            sides = [self._side(run, own) for run, own in runs if run and own]
+            examples = len(self.experiment.inputs)
+            moments.append(moment)
+            frames.append(
+                {
+                    "seen": moment.seen,
+                    "epoch": moment.seen / examples,
+                    "label": epoch_label(moment.seen, examples),
+                    "isOver": moment.is_over,
+                    "sides": [numbers for numbers, _ in sides],
+                }
+            )
+            pictures += [picture for _, picture in sides]
+        return Reel(
+            moments, frames, base64.b64encode(zlib.compress(b"".join(pictures), 1)).decode()
+        )
+
+    def _side(self, run: Experiment, checkpoint: Checkpoint) -> tuple[Json, bytes]:
+        settings, weights = settings_at(run, checkpoint.seen - 1)[0], checkpoint.weights
+        prepared, positions = self.plane.prepared, self.diagram.positions
+        train, test = (score(settings, weights, rows) for rows in (prepared.train, prepared.test))
+        assert train is not None
+        scale, judged = error_scale(settings, prepared), test or train
+        errors = [own and own.error * scale for own in (train, test)]
+        gradient = np.nan_to_num(
+            settings.objective.rows(slice(GRADIENT_ROWS)).trace(weights).gradient
+        )
+        steepest = float(np.abs(gradient[positions]).max())
+        tiles, main = self._responses(weights)
+        numbers = {
+            "errors": errors,
+            "texts": [None if error is None else format_number(error, 3) for error in errors],
+            "accuracy": f"{judged.accuracy:.0%}" if prepared.classes else None,
+            "confusion": judged.confusion().tolist() if self.plane.has_many_classes else None,
+            "biases": [format_number(bias, 3) for bias in weights[self._biases].tolist()],
+            "curve": charts.numbers(main[:, 0], 4) if self.plane.is_curve else None,
+            "hasDiverged": checkpoint.has_diverged,
+        }
+        sizes = (
+            np.tanh(weights[positions] / 2.5),
+            np.sign(gradient[positions]) * np.sqrt(np.abs(gradient[positions]) / (steepest or 1)),
+        )
+        field = b"" if self.plane.is_curve else self._field(main).tobytes()
+        return numbers, tiles.tobytes() + field + b"".join(
+            (size * 127).astype(np.int8).tobytes() for size in sizes
+        )
+
+    def _responses(self, weights: Array) -> tuple[Array, Array]:
+        network, count = self.experiment.network, self.tile_side**2
+        _, _, outputs = forward(
+            network, network.parameters(weights.astype(np.float32)), self._probe
+        )
+        tiles = []
+        for layer, (values, places) in enumerate(
+            zip([self._probe, *outputs], self._shown, strict=True)
+        ):
+            own, name = (
+                np.nan_to_num(values[:count, places].T),
+                network.activation(layer).name if layer else "",
+            )
+            if name in ("sigmoid", "softmax", "threshold"):
+                own = 2 * own - 1
+            elif name != "tanh":
+                own = own / np.maximum(np.abs(own).max(axis=1, keepdims=True), 1e-9)
+            tiles.append(own)
+        return _shades(np.concatenate(tiles)), np.nan_to_num(outputs[-1][count:])
+
+    def _field(self, outputs: Array) -> Array:
+        if self.plane.has_many_classes:
+            sureness = np.interp(
+                outputs.max(axis=1), [1 / outputs.shape[1], 1], [0, SURE_LEVELS - 1]
+            )
+            shades: Array = (
+                outputs.argmax(axis=1) % CLASS_COLOURS * SURE_LEVELS + sureness
+            ).astype(np.uint8)
+            return shades
+        return _shades(np.interp(outputs[:, 0], self.plane.target_span, [-1, 1]))
+
+
+def _shades(values: Array) -> Array:
+    """From −1 to 1 as 63 levels of a byte, which look smooth and compress well."""
+    shades: Array = (np.round(values.clip(-1, 1) * 31) * 4 + 128).astype(np.uint8)
+    return shades

@@ -1,0 +1,71 @@
+// Each example's error, and for several classes the confusion matrix.
+
+import { box, button, element } from "../dom.js";
+
+const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+
+export class Details {
+  constructor(onPoint) {
+    this.onPoint = onPoint;
+    this.showsMatrix = true;
+    this.title = box("caption");
+    this.toggle = button(
+      "",
+      () => {
+        this.showsMatrix = !this.showsMatrix;
+        this.draw(...this.last);
+      },
+      "link",
+    );
+    this.body = box("examples");
+    this.root = box("details", box("heading", this.title, this.toggle), this.body);
+  }
+
+  draw(stage, { confusion }, review) {
+    this.last = [stage, { confusion }, review];
+    const isMatrix = confusion && this.showsMatrix;
+    this.toggle.hidden = !confusion;
+    this.toggle.textContent = isMatrix ? "Examples" : "Confusion matrix";
+    const content = isMatrix ? `${stage.classes} ${confusion}` : (review ?? null);
+    if (content === this.content) return;
+    this.content = content;
+    if (isMatrix) this.matrix(stage, confusion);
+    else if (review) this.examples(review);
+    else this.show("", "Pause to see each example’s error.");
+  }
+
+  show(title, content) {
+    this.title.textContent = title;
+    this.body.replaceChildren(content);
+  }
+
+  matrix({ classes, hasTest }, confusion) {
+    const largest = Math.max(...confusion.flat(), 1);
+    const rows = confusion.map((counts, truth) => {
+      const cells = counts.map((count, answer) => {
+        const cell = element("td", {}, `${count}`);
+        const colour = answer === truth ? "forward" : "backward";
+        cell.style.background = `color-mix(in srgb, var(--${colour}) ${35 * Math.sqrt(count / largest)}%, transparent)`;
+        return cell;
+      });
+      return element("tr", {}, element("th", { scope: "row" }, classes[truth]), ...cells);
+    });
+    const head = element("thead", {}, row("th", ["is ↓ says →", ...classes]));
+    this.show(
+      `Confusion, ${hasTest ? "test" : "training"} rows`,
+      element("table", { className: "confusion" }, head, element("tbody", {}, ...rows)),
+    );
+  }
+
+  examples({ examples, listed, listTitle }) {
+    const rows = listed.map((point) => {
+      const [inputs, ...rest] = examples[point];
+      const open = Object.assign(button(inputs, null, "link"), {
+        title: "Step through this example",
+      });
+      return Object.assign(row("td", [open, ...rest]), { onclick: () => this.onPoint(point) });
+    });
+    const head = element("thead", {}, row("th", ["Inputs", "Target", "Output", "Error"]));
+    this.show(listTitle, element("table", {}, head, element("tbody", {}, ...rows)));
+  }
+}

@@ -1,0 +1,23 @@
+// The frames that the server has sent. They outlive the page, so that coming back loses nothing.
+
+import { bytesOf } from "../parts.js";
+
+export const kept = { origin: null, feed: null, current: null, frames: new Map(), speed: "normal" };
+
+/** A feed's frames, each side with its own `tiles`, `field`, `weights` and `gradients`. */
+export async function develop({ frames, pictures }, shape) {
+  const stream = new Blob([bytesOf(pictures)])
+    .stream()
+    .pipeThrough(new DecompressionStream("deflate"));
+  const bytes = await new Response(stream).arrayBuffer();
+  let offset = 0;
+  for (const side of frames.flatMap((frame) => frame.sides)) {
+    for (const [name, length] of Object.entries(shape)) {
+      const Type = name === "tiles" || name === "field" ? Uint8Array : Int8Array;
+      // A copy, so that one kept frame does not hold on to its whole feed.
+      side[name] = new Type(bytes.slice(offset, offset + length));
+      offset += length;
+    }
+  }
+  return frames;
+}

@@ -1,0 +1,1 @@
+"""The training page: a run that can be played, rewound and forked."""

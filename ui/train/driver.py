@@ -1,0 +1,128 @@
+"""Answers the player's requests for moments of a run, from its history and the pool."""
+
+import secrets
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+
+from engine.experiment import Experiment
+from engine.jobs import Once
+from engine.surfaces.paths import TAIL
+from engine.training.history import History, Keyframe
+from engine.training.review import SCORED_ROWS, Review, review
+from engine.training.runs import Runner, stage_of
+from engine.training.setup import prepared_of
+from engine.training.stretches import Moment, Stretch
+
+from ..figures.charts import Json
+from ..figures.moments import Camera, Reel
+from ..figures.plane import DataPlane
+from ..work import Wanted, Work, fingerprint
+from .view import origin_of
+
+PATIENCE = 0.6
+FIRST_FRAMES, LATER_FRAMES = 3, 9
+
+
+@dataclass(frozen=True)
+class Request:
+    seen: int
+    speed: str | None = None  # plays on from `seen`; without one, goes to `seen`
+    number: int | None = None  # the player's own count; None where the server asked
+
+
+class Driver:
+    """Nothing runs unless a request is open, so a paused or closed page costs nothing."""
+
+    def __init__(self) -> None:
+        self.origin = self.run_key = ""
+        self.request: Request | None = None
+        self.seen = 0  # the moment on the visitor's screen
+        self.is_playing = False
+        self.feed: Json | None = None
+        self._sought: object = None
+        self._names = count(secrets.randbelow(2**40))
+
+    def follow(self, experiment: Experiment, sought: tuple[int, int]) -> None:
+        """Catches up with any edit, and with a moment named by a link."""
+        origin = origin_of(experiment)
+        run_key = fingerprint(origin, stage_of(experiment, 0), experiment.earlier)
+        if run_key == self.run_key and sought == self._sought:
+            return
+        # A worker needs the training rows and a sample to score, but not the whole table.
+        light = replace(experiment, data=None)
+        if origin == self.origin:
+            self.history.continue_as(light)
+        else:
+            self.history: History = History(light)
+            own = experiment.data and experiment.data.own
+            is_canvas = bool(own and own.classes and own.scaled is None and len(own.columns) == 2)
+            self.plane = DataPlane(prepared_of(experiment).first(SCORED_ROWS), is_canvas)
+            self.seen = 0
+        if sought != self._sought:
+            self.seen = sought[1]
+        self.origin, self.run_key, self._sought = origin, run_key, sought
+        self.camera = Camera(light, self.plane)
+        self.request = Request(self.seen)
+
+    def _want(self, work: Work, start: Moment, request: Request, frames: int) -> Wanted[Reel]:
+        speed = request.speed if start.seen == request.seen else None
+        target = None if speed else request.seen
+        stretch = Stretch(self.history.experiment, start, speed or "normal", frames, target)
+        job = Once(partial(self.camera.film, stretch), stretch.experiment.inputs.nbytes)
+        key = fingerprint(self.run_key, start.seen, speed, target)
+        return work.want("stretch", key, "" if speed else "Replaying", lambda: job)
+
+    def advance(self, work: Work) -> None:
+        request = self.request
+        if request is None:
+            if self.is_playing:
+                work.keep("stretch")
+            return
+        # A replay from the very beginning also has to show the beginning.
+        asked = request if self.history.keyframes else Request(0)
+        start = self.history.nearest(asked.seen)
+        reel = self._want(work, start, asked, FIRST_FRAMES).result(PATIENCE)
+        if reel is None:
+            return
+        for moment, frame in zip(reel.moments, reel.frames, strict=True):
+            frame["name"] = next(self._names)
+            train_error, test_error = frame["sides"][0]["errors"]
+            self.history.add(Keyframe(moment, train_error, test_error, frame["name"]))
+        end = reel.moments[-1]
+        has_played = bool(asked.speed) and start.seen == asked.seen
+        is_done = has_played or end.is_over or end.seen >= request.seen
+        self.feed = {
+            "name": next(self._names),
+            "origin": self.origin,
+            "answers": request.number,
+            "isJump": not has_played,
+            "isDone": is_done,
+            "frames": reel.frames,
+            "pictures": reel.pictures,
+        }
+        if not has_played:
+            self.seen = end.seen
+        if is_done:
+            self.request = None
+        else:
+            work.status = {"label": "Replaying", "share": end.seen / request.seen}
+        if has_played and not end.is_over:
+            # The next stretch is made while this one travels and plays.
+            self._want(work, end, replace(request, seen=end.seen), LATER_FRAMES)
+
+    def review(self, work: Work, patience: float) -> tuple[str, Review] | None:
+        if self.is_playing or self.request:
+            return None
+        history, key = self.history, fingerprint(self.run_key, self.seen)
+        start = history.nearest(max(0, self.seen - TAIL * Runner(history.experiment).batch_size))
+        task = partial(
+            review,
+            history.experiment,
+            self.plane.prepared,
+            history.keyframes[:],
+            start.main,
+            self.seen,
+        )
+        found = work.want("review", key, "", lambda: Once(task)).result(patience)
+        return found and (key, found)

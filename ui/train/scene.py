@@ -1,0 +1,170 @@
+"""Puts a run together for the player."""
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.experiment import Experiment
+from engine.explain.numbers import format_brief, format_number, round_reach
+from engine.settings import Stage
+from engine.surfaces.methods import METHODS, batch_size, method_of
+from engine.training.review import Review, error_scale
+from engine.training.runs import Runner, settings_at, with_stage
+from engine.training.scores import classes_of, score
+
+from ..figures import charts
+from ..figures.charts import Json
+from ..figures.moments import epoch_label
+from ..figures.outcomes import cell
+from ..player import Parts
+from .driver import Driver
+
+LISTED_EXAMPLES = 12
+HINTS = {
+    "circles": "No line separates these. Remove the hidden layers, then rescue it with x₁² and x₂².",
+    "quadrants": "This is XOR with noise. With the feature x₁x₂ it needs no hidden layer.",
+    "clusters": "One unit draws one straight boundary, which is enough here.",
+    "spirals": "Each layer folds the plane a little more. Hover over a unit to see its part.",
+    "xor": "Try it with no hidden layer, and then with two hidden units and other seeds.",
+    "own-points": "Choose a class above the picture and click to place points.",
+    "overfitting": "Let it run until the test error climbs. Then rewind, and fork it with L2 or dropout.",
+}
+GENERAL_HINT = (
+    "Change a learning setting at any moment to fork the run. Click a point to step through "
+    "its arithmetic."
+)
+
+
+def settings_in_words(experiment: Experiment) -> list[str]:
+    training, size = experiment.training, batch_size(experiment)
+    method = METHODS[method_of(experiment) if training.optimizer != "descent" else "descent"]
+    numbers = {
+        "rate": experiment.learning_rate,
+        "momentum": experiment.momentum,
+        "L1": training.l1,
+        "L2": training.l2,
+        "dropout": training.dropout,
+    }
+    return [
+        method,
+        f"batches of {size}" if size else "full batch",
+        *(f"{name} {format_number(value)}" for name, value in numbers.items()),
+        experiment.loss.label,
+        f"order seed {training.seed}",
+    ]
+
+
+def _fork(experiment: Experiment) -> Json | None:
+    if not experiment.earlier:
+        return None
+    stage: Stage = experiment.earlier[-1]
+    now, before = settings_in_words(experiment), settings_in_words(with_stage(experiment, stage))
+    differing = [pair for pair in zip(now, before, strict=True) if pair[0] != pair[1]]
+    examples = len(experiment.inputs)
+    return {
+        "seen": stage.until,
+        "epoch": stage.until / examples,
+        "at": epoch_label(stage.until, examples),
+        "labels": [", ".join(pair[side] for pair in differing) for side in (0, 1)],
+    }
+
+
+def _seeds(experiment: Experiment) -> str:
+    sources = {"Data": experiment.data, "Weight": experiment.initializer}
+    return "".join(f"{name} seed {own.seed}. " for name, own in sources.items() if own)
+
+
+def scene_data(experiment: Experiment, driver: Driver, name: str | None) -> Json:
+    keyframes, examples = driver.history.keyframes, len(experiment.inputs)
+    errors = [e for k in keyframes for e in (k.train_error, k.test_error) if e is not None] or [1.0]
+    # Round ranges that seldom change, since each change costs a redraw.
+    tallest = min(max(errors), 3 * errors[0]) or 1.0
+    top = float(f"{tallest * 1.1:.0e}")
+    top = top if top >= tallest else top * 1.5
+    end = round_reach(max(keyframes[-1].moment.seen / examples if keyframes else 0, 40) / 1.2)
+    is_total = error_scale(experiment, driver.plane.prepared) > 1
+    return {
+        "scene": "train",
+        "origin": driver.origin,
+        "keyframes": [keyframe.name for keyframe in keyframes],
+        "examples": examples,
+        "batch": Runner(experiment).batch_size,
+        "seeds": _seeds(experiment),
+        "fork": _fork(experiment),
+        "hint": HINTS.get(name or "", GENERAL_HINT),
+        "errorFigure": charts.figure(
+            [],
+            charts.axis("epoch", [0, end], exponentformat="none"),
+            charts.axis("total error" if is_total else "mean error", [0, top], automargin=True),
+        ),
+    }
+
+
+def scene_parts(driver: Driver, reviewed: tuple[str, Review] | None) -> Parts:
+    parts: Parts = {"stage": (driver.origin, lambda: _stage(driver))}
+    if feed := driver.feed:
+        parts["feed"] = str(feed["name"]), lambda: feed
+    if reviewed:
+        parts["review"] = reviewed[0], lambda: _review(driver, reviewed[1])
+    return parts
+
+
+def _stage(driver: Driver) -> Json:
+    plane, camera = driver.plane, driver.camera
+    prepared, network = plane.prepared, camera.experiment.network
+    outputs = prepared.classes if plane.has_many_classes else ()
+    names = [
+        prepared.input_names[u.place]
+        if u.layer == 0
+        else outputs[u.place]
+        if outputs and u.layer == network.depth
+        else ""
+        for u in camera.diagram.units
+        if not u.is_bias
+    ]
+    return {
+        "structure": camera.diagram.structure(),
+        "names": names,
+        "shape": camera.shape(),
+        "figure": plane.figure(),
+        "places": charts.packed(plane.places),
+        "key": plane.key(),
+        "classes": outputs,
+        "hasTest": bool(len(prepared.test.inputs)),
+        "isCanvas": plane.is_canvas,
+        "caption": plane.caption,
+    }
+
+
+def _review(driver: Driver, found: Review) -> Json:
+    plane, verdict = driver.plane, found.verdict
+    rows, classes = plane.drawn, plane.prepared.classes
+    settings = settings_at(driver.history.experiment, driver.seen - 1)[0]
+    scored = score(settings, found.checkpoint.weights, rows)
+    assert scored is not None
+
+    def answers(values: Array) -> list[str]:
+        if classes and (plane.has_many_classes or values is rows.targets):
+            return [classes[n] for n in classes_of(values)]
+        return list(map(cell, values))
+
+    worst = np.argsort(-scored.errors, kind="stable")[:LISTED_EXAMPLES]
+    is_all = len(scored.errors) <= LISTED_EXAMPLES
+    columns = [
+        map(cell, rows.points),
+        answers(rows.targets),
+        answers(scored.outputs),
+        (format_brief(e, 3) for e in scored.errors.tolist()),
+    ]
+    return {
+        "seen": driver.seen,
+        "verdict": verdict
+        and {
+            "kind": verdict.kind,
+            "title": verdict.title,
+            "evidence": verdict.evidence,
+            "remedy": verdict.remedy and verdict.remedy.label,
+        },
+        "examples": list(zip(*columns, strict=True)),
+        "listed": sorted(worst.tolist()) if is_all else worst.tolist(),
+        "listTitle": "Each example" if is_all else "Largest errors",
+    }

@@ -1,0 +1,55 @@
+"""What the training page accepts, and what an edit does to a run."""
+
+from dataclasses import dataclass, replace
+
+from engine import limits
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.files.presets import preset
+from engine.training.runs import check_settings, forked, stage_of
+from engine.training.setup import redrawn
+
+from ..address import State
+from ..work import fingerprint
+
+
+@dataclass(frozen=True)
+class TrainView:
+    """A run is all in its experiment, and the moment is the address's `step`."""
+
+
+DEFAULT = State(preset("circles"), TrainView(), "circles")
+
+
+def check(state: State[TrainView]) -> None:
+    inputs, *hidden, outputs = state.experiment.network.sizes
+    if len(hidden) > limits.HIDDEN_LAYERS or max(hidden, default=0) > limits.HIDDEN_UNITS:
+        raise InputError(
+            f"training takes up to {limits.HIDDEN_LAYERS} hidden layers of {limits.HIDDEN_UNITS} units"
+        )
+    if inputs > limits.TABLE_INPUTS or outputs > limits.CLASSES:
+        raise InputError(
+            f"training takes up to {limits.TABLE_INPUTS} inputs and {limits.CLASSES} outputs"
+        )
+    if not max(abs(state.experiment.inputs).max(), abs(state.experiment.targets).max()) < 1e15:
+        raise InputError("an input or a target is too large to train on")
+    check_settings(state.experiment)
+
+
+def origin_of(experiment: Experiment) -> str:
+    """The same for two runs that start alike, whatever their settings."""
+    data = experiment.data
+    rows = (
+        (replace(data, own=None), data.own and data.own.token)
+        if data
+        else (experiment.inputs, experiment.targets)
+    )
+    return fingerprint(experiment.network, experiment.weights, experiment.train_bias, *rows)
+
+
+def amended(old: Experiment, new: Experiment, seen: int) -> Experiment:
+    """A new way of learning forks the run at this moment. Any other change starts it again."""
+    if origin_of(old) == origin_of(new):
+        return new if stage_of(old, 0) == stage_of(new, 0) else forked(old, new, seen)
+    is_resized = len(new.weights) != len(old.weights) and old.data is not None
+    return replace(redrawn(new) if is_resized else new, earlier=())
