@@ -21,7 +21,7 @@ EPOCHS, BATCH = 100, 10
 JOB = from_document(playground_document([4, 2]))
 INPUTS, TARGETS, RATE = JOB.inputs, JOB.targets, JOB.learning_rate
 ORDERS = np.stack([random_numbers(0, epoch).permutation(len(INPUTS)) for epoch in range(EPOCHS)])
-START = JOB.network.parameters(JOB.weights)
+START = [(own.matrix, own.bias[0]) for own in JOB.network.parameters(JOB.weights)]
 Contender = Callable[[], Array]
 
 

@@ -20,13 +20,16 @@ from .timing import median_seconds, open_page
 # Presses Space, and notes each animation frame on which the moment on screen has changed.
 _WATCH = """async (seconds) => {
   const scene = document.querySelector(".train"), shown = [];
-  const press = () => document.body.dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true }));
+  const space = { key: " ", bubbles: true };
+  const press = () => document.body.dispatchEvent(new KeyboardEvent("keydown", space));
   const began = performance.now();
   let last = scene.dataset.seen;
   press();
   while (performance.now() - began < seconds * 1000) {
     await new Promise(requestAnimationFrame);
-    if (scene.dataset.seen !== last) shown.push([performance.now() - began, Number(last = scene.dataset.seen)]);
+    if (scene.dataset.seen === last) continue;
+    last = scene.dataset.seen;
+    shown.push([performance.now() - began, Number(last)]);
   }
   press();
   return shown;

@@ -29,10 +29,6 @@ def product(left: Array, right: Array) -> Array:
     return result.transpose(2, 0, 1)
 
 
-def transposed(matrices: Array) -> Array:
-    return matrices.swapaxes(-1, -2)
-
-
 def interleaved(population: Array) -> Array:
     """The same `(members, weights)` array, stored so that members lie side by side in memory."""
     return population.T.copy().T

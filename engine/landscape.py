@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Array, transposed
+from .arrays import Array
 from .differences import EPSILON
 from .objective import Objective
 
@@ -93,6 +93,6 @@ class Landscape:
         slopes = self.gradient(nudged) @ axes.T
         hessian = (slopes[..., : len(axes), :] - slopes[..., len(axes) :, :]) / (2 * EPSILON)
         # One diverged member would make the solver fail for all of them.
-        hessian = np.nan_to_num((hessian + transposed(hessian)) / 2, posinf=0, neginf=0)
+        hessian = np.nan_to_num((hessian + hessian.mT) / 2, posinf=0, neginf=0)
         values, vectors = np.linalg.eigh(hessian)
-        return Curvature(values, transposed(vectors) @ axes)
+        return Curvature(values, vectors.mT @ axes)

@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .arrays import Array, product, transposed
+import numpy as np
+
+from .arrays import Array, product
 
 
 class Parameters(NamedTuple):
     """Views of one link's share of the weights."""
 
     matrix: Array  # [to][from]
-    bias: Array  # empty where the link has none
+    bias: Array  # one row, which adds to every example's sums; empty where the link has none
 
 
 @dataclass(frozen=True)
@@ -27,15 +29,15 @@ class Dense:
 
     def parameters(self, weights: Array, start: int) -> Parameters:
         """`start` is where this link's share of the network's weights begins."""
-        middle = start + self.units * self.inputs
-        matrix = weights[..., start:middle].reshape(*weights.shape[:-1], self.units, self.inputs)
-        return Parameters(matrix, weights[..., middle : middle + self.units * self.has_bias])
+        units, middle = self.units, start + self.units * self.inputs
+        matrix = weights[..., start:middle].reshape(weights.shape[:-1] + (units, -1))  # noqa: RUF005
+        return Parameters(matrix, weights[..., None, middle : middle + units * self.has_bias])
 
     def forward(self, own: Parameters, inputs: Array) -> Array:
         """s = W h + b"""
-        sums = product(inputs, transposed(own.matrix))
+        sums = product(inputs, own.matrix.mT)
         if self.has_bias:
-            sums += own.bias[..., None, :]
+            sums += own.bias
         return sums
 
     def backward(self, own: Parameters, deltas: Array) -> Array:
@@ -44,6 +46,6 @@ class Dense:
 
     def gradient(self, inputs: Array, deltas: Array) -> list[Array]:
         """∂E/∂W = δ hᵀ and ∂E/∂b = δ, summed over the examples, in the order of the weights."""
-        matrix = product(transposed(deltas), inputs)
-        flat = matrix.reshape(*matrix.shape[:-2], self.units * self.inputs)
-        return [flat, deltas.sum(axis=-2)] if self.has_bias else [flat]
+        matrix = product(deltas.mT, inputs)
+        flat = matrix.reshape(matrix.shape[:-2] + (-1,))  # noqa: RUF005
+        return [flat, np.add.reduce(deltas, -2)] if self.has_bias else [flat]

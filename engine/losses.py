@@ -69,7 +69,7 @@ class CrossEntropy(Loss):
 
     def deltas(self, activation: Activation, sums: Array, outputs: Array, targets: Array) -> Array:
         # The slope cancels against the derivative of the logarithm, which leaves y − t.
-        if isinstance(activation, Softmax):
+        if activation.name == "softmax":
             outputs = outputs * targets.sum(axis=-1, keepdims=True)  # one-hot targets sum to 1
         return outputs - targets
 

@@ -69,8 +69,10 @@ class DeviceArray(NDArrayOperatorsMixin):
     def __getattr__(self, name):
         if name in METHODS:
             return lambda *args, **options: _call(getattr(self._host, name), args, options)
-        if name in PLAIN_ATTRIBUTES or name == "T":
-            return _wrapped(self._host.T) if name == "T" else getattr(self._host, name)
+        if name in ("T", "mT"):
+            return DeviceArray(getattr(self._host, name))
+        if name in PLAIN_ATTRIBUTES:
+            return getattr(self._host, name)
         raise AttributeError(name)
 
     def __len__(self):

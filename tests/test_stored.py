@@ -8,6 +8,7 @@ from documents import ROOT
 
 from engine import load
 from engine.files.writing import to_document
+from engine.training.runs import Runner
 from ui.address import state_from
 from ui.walk.view import DEFAULT
 
@@ -23,3 +24,13 @@ def test_a_stored_link_opens_whole(query):
 def test_a_stored_file_opens_whole():
     path = STORED / "every-key.json"
     assert to_document(load(path)) == json.loads(path.read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("query", "seen", "error"), json.loads((STORED / "runs.json").read_text()), ids=lambda _: ""
+)
+def test_a_stored_run_takes_the_same_steps(query, seen, error):
+    experiment = state_from(dict(parse_qsl(query)), DEFAULT).experiment
+    assert experiment.objective.error(Runner(experiment).run_to(seen).weights) == pytest.approx(
+        error
+    )

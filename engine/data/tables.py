@@ -148,7 +148,8 @@ def table_from_rows(rows: list[list[str]], has_header: bool | None = None) -> Ta
         raise InputError(
             "a table needs at least two columns and two rows, with one separator throughout"
         )
-    rows = rows[full[0] : full[-1] + 1]
+    first = next((n for n in full if len(rows[n]) >= usual), full[0])
+    rows = rows[first : full[-1] + 1]
     while len(rows) > 2 and _TOTAL.fullmatch(folded(next(filter(None, rows[-1])))):
         rows.pop()
     is_header = _is_header(rows) if has_header is None else has_header

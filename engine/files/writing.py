@@ -51,7 +51,7 @@ def to_document(experiment: Experiment, writes_rows: bool = True) -> Document:
 def by_layer(network: Network, weights: Array) -> list[Document]:
     """Anything shaped like the weights, as each layer's `weights` and `bias`."""
     return [
-        {"weights": own.matrix.tolist(), "bias": own.bias.tolist() or None}
+        {"weights": own.matrix.tolist(), "bias": own.bias[0].tolist() or None}
         for own in network.parameters(weights)
     ]
 

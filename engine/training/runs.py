@@ -132,6 +132,7 @@ class Runner:
             self.descent.training.batch_size or limits.TABLE_ROWS, len(self.experiment.inputs)
         )
 
+    @np.errstate(all="ignore")
     def advance(self, until: int, most_steps: int = CHECK_EVERY) -> None:
         """Takes a few steps towards having seen `until` examples."""
         if self.has_diverged:
@@ -152,7 +153,6 @@ class Runner:
             self._resume(before._replace(has_diverged=True))
 
     def run_to(self, until: int) -> Checkpoint:
-        with np.errstate(all="ignore"):
-            while self.seen < until and not self.has_diverged:
-                self.advance(until)
+        while self.seen < until and not self.has_diverged:
+            self.advance(until)
         return self.checkpoint

@@ -9,7 +9,7 @@ from ..experiment import Experiment
 from .runs import Checkpoint, Runner, rival_of
 
 # A frame's share of the worker, which leaves time to draw it and keep 30 frames a second.
-FRAME_SECONDS = 0.025
+FRAME_SECONDS = 0.023
 STEPS_PER_FRAME = {"slow": 1, "normal": 25, "fast": 150, "top": 10**6}
 JUMP_SECONDS = 0.4
 FRAMES_IN_A_JUMP = 50

@@ -23,9 +23,9 @@ export class NetworkPicture {
       this.hovered = found;
       if (this.last) this.draw(...this.last);
     };
-    this.canvas.onpointermove = this.canvas.onpointerdown = (event) =>
+    this.root.onpointermove = this.root.onpointerdown = (event) =>
       hover([event.offsetX, event.offsetY]);
-    this.canvas.onmouseleave = () => hover(null);
+    this.root.onmouseleave = () => hover(null);
   }
 
   layOut(stage, width, height, fontSize) {

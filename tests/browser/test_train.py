@@ -1,0 +1,121 @@
+from playwright.sync_api import expect
+
+from engine import load_preset
+from engine.explain.numbers import format_number
+from engine.training.runs import Runner
+from engine.training.scores import score
+
+CIRCLES = load_preset("circles")
+
+
+def error_at(epochs):
+    weights = Runner(CIRCLES).run_to(round(250 * epochs)).weights
+    return format_number(score(CIRCLES, weights, CIRCLES.data.prepared.train).error, 3)
+
+
+def go_to(visitor, epoch):
+    field = visitor.page.get_by_label("Epoch", exact=True)
+    field.fill(str(epoch))
+    field.press("Enter")
+    expect(visitor.part(".train")).to_have_attribute("data-seen", str(round(epoch * 250)))
+
+
+def play_until(visitor, seen):
+    visitor.press("Space")
+    visitor.page.wait_for_function(f"document.querySelector('.train').dataset.seen > {seen}")
+    visitor.press("Space")
+
+
+def test_play_pause_rewind_and_reload(visit):
+    student = visit("train")
+    play_until(student, 20_000)
+    student.sees(".verdict", "Converged")
+    student.page.wait_for_timeout(500)
+    student.page.evaluate("""() => {
+      const send = WebSocket.prototype.send;
+      window.sent = 0;
+      WebSocket.prototype.send = function (data) { window.sent += 1; send.call(this, data); };
+    }""")
+    student.page.wait_for_timeout(1000)
+    assert student.page.evaluate("sent") == 0  # a paused page asks for nothing
+    assert student.page.evaluate("""() => {
+      const scrubber = document.querySelector(".scrubber");
+      scrubber.value = 0;
+      scrubber.dispatchEvent(new Event("input"));
+      return [document.querySelector(".train").dataset.seen, sent];
+    }""") == ["0", 0]
+    go_to(student, 7.4)
+    student.sees(".readout", f"training error {error_at(7.4)}")
+    student.click("One batch")
+    student.sees(".readout", f"training error {error_at(7.44)}")
+    student.click("One epoch")
+    student.address_has("step=2001")
+    student.page.reload()
+    student.sees(".readout", f"training error {error_at(8)}")
+
+
+def test_a_fork_and_its_link(visit, app):
+    student = visit("train?step=1251")
+    student.sees(".readout", f"training error {error_at(5)}")
+    student.type("Learning rate", "0.001")
+    student.sees(".regions", "Now: rate 0.001", "Before: rate 0.01")
+    student.sees(".credit", "Forked at epoch 5")
+    go_to(student, 30)
+    student.address_has("step=7501")
+    readout = student.part(".readout").inner_text()
+    assert error_at(30) not in readout
+    friend = visit(student.page.url.removeprefix(f"{app}/"))
+    friend.sees(".readout", readout)
+    student.click("Undo")
+    student.sees(".readout", f"training error {error_at(30)}")
+
+
+def test_from_a_point_into_its_arithmetic_and_back(visit):
+    student = visit("train?preset=spirals&step=3501")
+    expect(student.part(".train")).to_have_attribute("data-seen", "3500")
+    row = student.part(".details tbody tr").first
+    error = row.locator("td").last.inner_text()
+    row.get_by_role("button").click()
+    student.sees(".credit", "The weights at epoch 10", "one plain descent step", "Adam")
+    student.sees(".examples tfoot", error[:3])
+    student.click("Back to the run")
+    expect(student.part(".train")).to_have_attribute("data-seen", "3500")
+    play_until(student, 4000)
+
+
+def test_hovering_enlarges_a_unit_and_points_can_be_placed(visit):
+    student = visit("train?preset=own-points")
+    box = student.part(".network").bounding_box()
+    student.page.mouse.move(box["x"] + box["width"] - 24, box["y"] + box["height"] / 2 + 10)
+    expect(student.part(".network")).to_have_attribute("data-enlarged", "M")
+    student.click("Class 2")
+    student.part(".regions .chart").first.click(position={"x": 300, "y": 60})
+    student.sees(".details", "Confusion")
+    student.address_has("x=")
+
+
+def test_an_uploaded_table_stays_text_and_out_of_the_address(visit):
+    rows = "".join(
+        f"{n};{n % 7},5;{n % 5 or 'NA'};{'<b>no</b>' if n % 7 < 3 else 'yes'}\n" for n in range(70)
+    )
+    teacher = visit("train")
+    teacher.click("Upload")
+    file = {
+        "name": "pets.csv",
+        "mimeType": "text/csv",
+        "buffer": f"id;<i>size</i>;age;ok\n{rows}".encode(),
+    }
+    teacher.page.locator("input[type=file]").set_input_files(file)
+    expect(teacher.page.get_by_text('Left out "id": it is an identifier.')).to_be_visible()
+    expect(teacher.page.get_by_text('Filled 14 rows of "age"')).to_be_visible()
+    teacher.click("Use this table")
+    teacher.sees(".regions", "<b>no</b>", "<i>size</i>")
+    teacher.address_has("kept=")
+    teacher.page.reload()
+    teacher.sees(".regions", "<b>no</b>")
+    play_until(teacher, 20_000)
+    teacher.sees(".readout", "right 100%")
+    teacher.part(".details tbody button").first.click()
+    teacher.sees("h2", "The network and its inputs")
+    teacher.address_has("kept=")
+    assert "x=" not in teacher.page.url

@@ -1,0 +1,275 @@
+import pickle
+from dataclasses import replace
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+from device_array import DeviceArray
+from documents import SMOOTH, documents, example, seeded, single_unit
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine import Initializer, InputError, Objective, backpropagate, editing, load_preset
+from engine.backprop import forward
+from engine.data.prepared import FEATURES, Data
+from engine.files.presets import TRAINING_RUNS
+from engine.files.reading import from_document, from_text
+from engine.files.writing import to_document, to_text
+from engine.landscape import Landscape
+from engine.settings import Training
+from engine.surfaces.methods import descent_of
+from engine.training.history import History, Keyframe
+from engine.training.review import review
+from engine.training.runs import Checkpoint, Runner, check_settings, forked, rival_of
+from engine.training.scores import score
+from engine.training.setup import prepared_of, with_data
+from engine.training.stretches import Moment, Stretch
+from ui.address import State, address_of, state_from
+from ui.figures.moments import Camera
+from ui.figures.plane import DataPlane
+from ui.train.view import DEFAULT, amended
+
+CIRCLES = load_preset("circles")
+
+
+def trained(experiment, **changes):
+    return replace(experiment, training=replace(experiment.training, **changes))
+
+
+def recorded(experiment, epochs):
+    """A run's history as the page would keep it."""
+    history, prepared = History(experiment), prepared_of(experiment)
+    target, moment = epochs * len(experiment.inputs), history.nearest(0)
+    moments = [moment]
+    while moments[-1].seen < target and not moments[-1].is_over:
+        moments += Stretch(experiment, moments[-1], target=target).moments()
+    for n, moment in enumerate(moments):
+        train, test = (
+            score(experiment, moment.main.weights, r) for r in (prepared.train, prepared.test)
+        )
+        history.add(Keyframe(moment, train.error, test and test.error, n))
+    return history
+
+
+def verdict_after(experiment, epochs):
+    history = recorded(experiment, epochs)
+    seen = history.keyframes[-1].moment.seen
+    start = history.nearest(max(0, seen - 40 * len(experiment.inputs))).main
+    return review(experiment, prepared_of(experiment), history.keyframes, start, seen)
+
+
+@pytest.mark.parametrize("name", [name for name in TRAINING_RUNS if name != "overfitting"])
+def test_the_defaults_learn_every_data_set_in_seconds_of_play(name):
+    experiment = load_preset(name)
+    prepared, runner = prepared_of(experiment), Runner(experiment)
+    weights = runner.run_to(6000 * runner.batch_size).weights  # 8 s at normal speed
+    result = score(experiment, weights, prepared.test) or score(experiment, weights, prepared.train)
+    assert (
+        result.accuracy >= 0.95
+        if prepared.classes
+        else result.error < 0.05 * result.targets.var() + 0.001
+    )
+
+
+@given(documents(SMOOTH))
+def test_the_gradient_through_dropout_masks(document):
+    experiment, random = from_document(document), np.random.default_rng(0)
+    network, inputs, targets, loss = (
+        experiment.network,
+        experiment.inputs,
+        experiment.targets,
+        experiment.loss,
+    )
+    masks = [2.0 * random.integers(2, size=(len(inputs), size)) for size in network.sizes[1:-1]]
+
+    def error(weights):
+        _, sums, outputs = forward(network, network.parameters(weights), inputs, masks)
+        return loss.total(
+            loss.errors(network.layers[-1].activation, sums[-1], outputs[-1], targets)
+        )
+
+    nudges = 1e-6 * np.eye(network.weight_count)
+    differences = (error(experiment.weights + nudges) - error(experiment.weights - nudges)) / 2e-6
+    gradient = backpropagate(network, experiment.weights, inputs, targets, loss, masks).gradient
+    np.testing.assert_allclose(gradient, differences, rtol=1e-5, atol=1e-6)
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    descent = descent_of(
+        trained(CIRCLES, dropout=0.25), Landscape(CIRCLES.objective), CIRCLES.weights
+    )
+    mask = descent._dropout_masks(5000)[0]
+    assert ((mask == 0).mean(), mask.mean()) == pytest.approx((0.25, 1), abs=0.02)
+
+
+def test_penalties_pull_on_weights_and_not_on_biases():
+    koehn = from_document(example(learning_rate=0.1))
+    plain, penalized = (
+        Runner(e).run_to(4).weights for e in (koehn, trained(koehn, l1=0.02, l2=0.3))
+    )
+    pull = 4 * (0.02 * np.sign(koehn.weights) + 0.3 * koehn.weights) * ~koehn.network.bias_mask()
+    np.testing.assert_allclose(plain - penalized, 0.1 * pull, atol=1e-12)
+
+
+def test_dropout_and_penalties_run_on_arrays_that_refuse_to_become_numpy():
+    experiment = trained(CIRCLES, dropout=0.2, l1=0.01, l2=0.01)
+    on_device = Objective(
+        CIRCLES.network, DeviceArray(CIRCLES.inputs), DeviceArray(CIRCLES.targets), CIRCLES.loss
+    )
+    end = descent_of(experiment, Landscape(on_device), DeviceArray(CIRCLES.weights)).run(30)
+    np.testing.assert_array_equal(end.get(), Runner(experiment).run_to(300).weights)
+
+
+@settings(max_examples=25)
+@given(
+    st.sampled_from(["descent", "adam"]),
+    st.sampled_from([0, 0.3]),
+    st.integers(1, 60),
+    st.integers(0, 400),
+)
+def test_replaying_from_a_checkpoint_is_exact(optimizer, dropout, batch, stop):
+    experiment = replace(
+        trained(CIRCLES, optimizer=optimizer, dropout=dropout, batch_size=batch), momentum=0.5
+    )
+    checkpoint = pickle.loads(pickle.dumps(Runner(experiment).run_to(stop)))
+    straight, replayed = Runner(experiment).run_to(600), Runner(experiment, checkpoint).run_to(600)
+    np.testing.assert_array_equal(replayed.weights, straight.weights)
+
+
+def test_a_fork_continues_both_runs_from_identical_weights():
+    changed = amended(CIRCLES, replace(trained(CIRCLES, batch_size=7), learning_rate=0.05), 1030)
+    shared = Runner(CIRCLES).run_to(1030)
+    np.testing.assert_array_equal(Runner(changed).run_to(1030).weights, shared.weights)
+    *_, end = Stretch(changed, Moment(1030, shared), target=2000).moments()
+    np.testing.assert_array_equal(end.rival.weights, Runner(CIRCLES).run_to(2000).weights)
+    np.testing.assert_array_equal(
+        end.main.weights, Runner(replace(changed, earlier=()), shared).run_to(2000).weights
+    )
+    assert not np.allclose(end.main.weights, end.rival.weights)
+
+
+def test_forks_chain_and_rewinding_forgets_later_ones():
+    first = forked(CIRCLES, replace(CIRCLES, learning_rate=0.1), 500)
+    second = forked(first, replace(first, learning_rate=0.2), 900)
+    assert [(stage.until, stage.learning_rate) for stage in second.earlier] == [
+        (500, 0.01),
+        (900, 0.1),
+    ]
+    assert to_document(rival_of(second)) == to_document(first)
+    assert [stage.until for stage in forked(second, second, 300).earlier] == [300]
+    assert forked(first, CIRCLES, 500).earlier == ()
+    assert amended(second, editing.with_sizes(second, [2, 5, 1]), 900).earlier == ()
+
+
+def test_history_keeps_only_what_a_fork_shares():
+    history = recorded(CIRCLES, 20)
+    changed = forked(CIRCLES, replace(CIRCLES, learning_rate=0.1), 2600)
+    history.continue_as(changed)
+    assert history.nearest(10**6).seen == 2500
+
+
+def test_a_link_reproduces_the_run_exactly():
+    data = replace(CIRCLES.data, noise=0.2, seed=5, features=tuple(FEATURES))
+    start = amended(CIRCLES, with_data(CIRCLES, data), 0)
+    start = amended(start, editing.with_sizes(start, [7, *[16] * 6, 1]), 0)
+    run = amended(start, trained(start, dropout=0.1, optimizer="adam"), 100)
+    address = address_of(State(run, DEFAULT.view, "circles"))
+    assert address.kept is None
+    opened = state_from(dict(parse_qsl(address.query)), DEFAULT).experiment
+    np.testing.assert_array_equal(
+        Runner(opened).run_to(400).weights, Runner(run).run_to(400).weights
+    )
+    assert to_document(from_text(to_text(run))) == to_document(run)
+
+
+def test_history_stays_under_five_megabytes():
+    largest = from_document(seeded([200, *[16] * 6, 30], training={"optimizer": "adam"}))
+    for experiment in (largest, CIRCLES):
+        history, weights = History(experiment), experiment.weights
+        for n in range(3000):
+            pair = [Checkpoint(n, weights + n, (weights + 1, weights + 2, n)) for _ in range(2)]
+            history.add(Keyframe(Moment(n, *pair), 0.0, 0.0, n))
+        seen = [keyframe.moment.seen for keyframe in history.keyframes]
+        assert len(pickle.dumps(history)) < 5e6
+        assert (seen[0], seen[-1]) == (0, 2999)
+        assert np.diff(seen).max() < 4 * 3000 / len(seen)
+
+
+def test_a_diverging_run_stops_at_its_last_sound_step_and_is_explained():
+    wave = load_preset("wave")
+    wild = replace(
+        editing.with_activation(trained(wave, optimizer="descent"), 1, "identity"), learning_rate=1
+    )
+    found = verdict_after(wild, 50)
+    assert found.checkpoint.has_diverged
+    assert "NaN" in found.verdict.evidence
+    np.testing.assert_array_equal(
+        found.checkpoint.weights, Runner(wild).run_to(found.checkpoint.seen).weights
+    )
+    camera = Camera(wild, DataPlane(prepared_of(wild)))
+    with np.errstate(all="ignore"):
+        reel = camera.film(Stretch(wild, History(wild).nearest(0)))
+    assert reel.frames[-1]["isOver"]
+    assert "nan" not in repr(reel.frames)
+
+
+@pytest.mark.parametrize(
+    ("rate", "kind", "error"), [(0.5, "stuck", 0.25), (0.01, "plateau", 0.486)]
+)
+def test_the_xor_run_that_learners_reported(rate, kind, error):
+    found = verdict_after(replace(load_preset("xor-stuck"), learning_rate=rate), 10_000)
+    assert (found.verdict.kind, found.train.errors.sum()) == (kind, pytest.approx(error, abs=1e-3))
+    assert (abs(found.train.outputs - 0.5) < 0.01).sum() == 2 or kind == "plateau"
+
+
+def test_the_other_cases_that_learners_reported():
+    assert verdict_after(load_preset("twins"), 2000).verdict.kind == "twins"
+    silent = verdict_after(from_document(single_unit("relu", 0.7, inputs=[[0]])), 100)
+    assert (silent.verdict.kind, silent.checkpoint.weights.tolist()) == ("dead", [0.7, 0])
+    for name in ("and", "clusters"):
+        zeros = editing.with_random_weights(load_preset(name), Initializer("zeros"))
+        assert {verdict_after(zeros, n).verdict.kind for n in (20, 400)} <= {
+            "descending",
+            "converged",
+        }
+
+
+def test_overfitting_is_named_and_its_remedy_helps():
+    experiment = load_preset("overfitting")
+    found = verdict_after(experiment, 600)
+    assert found.verdict.kind == "overfitting"
+    cured = verdict_after(found.verdict.remedy.applied_to(experiment), 600)
+    assert cured.test.error < 0.6 * found.test.error
+    assert verdict_after(CIRCLES, 150).verdict.kind == "converged"
+
+
+def test_noise_in_the_data_is_no_failure():
+    clusters = load_preset("clusters")
+    noisy = with_data(clusters, replace(clusters.data, noise=0.7))
+    assert verdict_after(noisy, 200).verdict.kind == "levelled"
+
+
+def test_features_and_the_split():
+    data = Data("moons", test_share=0.3, features=("x2_squared", "product", "sin_x1"))
+    train, test = data.prepared.train, data.prepared.test
+    x, y = train.points.T
+    np.testing.assert_array_equal(train.inputs.T, [y**2, x * y, np.sin(x)])
+    assert (len(train.inputs), len(test.inputs)) == (350, 150)
+    assert not {*map(tuple, train.points)} & {*map(tuple, test.points)}
+    with pytest.raises(InputError, match="does not apply"):
+        with_data(CIRCLES, Data("iris", features=("x1",)))
+
+
+def test_iris_and_the_restaurants():
+    iris, restaurant = (prepared_of(load_preset(name)) for name in ("iris", "restaurant"))
+    assert (iris.classes, iris.train.targets.shape) == (
+        ("setosa", "versicolor", "virginica"),
+        (105, 3),
+    )
+    assert restaurant.train.targets.ravel().tolist() == [1, 0, 1, 1, 0, 1, 0, 1, 0, 0, 0, 1]
+    assert (len(restaurant.columns), "Pat: None" in restaurant.columns) == (26, True)
+
+
+def test_newton_refuses_what_it_would_ignore():
+    with pytest.raises(InputError, match="plain error"):
+        check_settings(replace(CIRCLES, training=Training("newton", l2=0.1)))
