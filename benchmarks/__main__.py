@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
-NAMES = ("walk", "command", "surfaces", "population", "train", "small")
+NAMES = ("walk", "command", "surfaces", "population", "train", "small", "practice")
 
 
 def show(results: Mapping[str, Any], indent: str = "") -> None:

@@ -23,6 +23,8 @@ TABLE_INPUTS = 200  # after text columns are one-hot encoded
 CLASSES = 30
 TABLE_UNIT_VALUES = 13_000_000  # the largest table on the largest network that /train offers
 SHEET_BYTES_UNPACKED = 200_000_000
+QUESTIONS = 200
+VARIANTS = 200
 # On the training page.
 HIDDEN_LAYERS, HIDDEN_UNITS = 6, 16
 STAGES = 20  # changes of settings in one run

@@ -41,7 +41,7 @@ class Address(NamedTuple):
 def setting(
     default: Value, choices: Collection[str] = (), least: float = 0, most: float = 1
 ) -> Value:
-    """A field of a view. Text must be one of `choices`, and a number from `least` to `most`."""
+    """A field of a view. Text is one of `choices` or up to `most` long; a number is within the two."""
     return field(default=default, metadata={"choices": choices, "range": (least, most)})
 
 
@@ -82,7 +82,11 @@ def state_from(
 
 def read_setting(name: str, text: str, default: object, rules: Mapping[str, Any]) -> Any:
     if isinstance(default, str):
-        return Field(text, name).choice(rules["choices"])
+        return (
+            Field(text, name).choice(rules["choices"])
+            if rules["choices"]
+            else text[: rules["range"][1]]
+        )
     try:
         number = Field(parse_number(text), name)
     except InputError as error:

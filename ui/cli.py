@@ -56,6 +56,15 @@ def _parser() -> argparse.ArgumentParser:
     )
     train.add_argument("--json", action="store_true", help="print the results as JSON")
     train.set_defaults(run=_train)
+
+    export = commands.add_parser("export", help="write an experiment's update in another form")
+    export.add_argument("file", metavar="FILE")
+    export.add_argument(
+        "--to", required=True, type=str.lower, choices=("pytorch", "keras", "latex", "html", "svg")
+    )
+    export.add_argument("--output", type=Path, metavar="PATH", help="default: standard output")
+    export.add_argument("--notation", choices=NOTATIONS, default="koehn", type=str.lower)
+    export.set_defaults(run=_export)
     return parser
 
 
@@ -80,6 +89,28 @@ def _train(options: argparse.Namespace) -> None:
     with opened(options.table) as content:
         report = train_on_table(content, options.target, options.header)
     print(json.dumps(report.numbers, allow_nan=False) if options.json else report.text)
+
+
+def _export(options: argparse.Namespace) -> None:
+    from engine.explain.working import exact_working
+    from engine.files.reading import from_text, opened
+
+    from .exports import EXPORTS
+
+    with opened(options.file) as content:
+        working = exact_working(from_text(content), NOTATIONS[options.notation])
+        text = EXPORTS[options.to].make(working, False, False)
+    if options.output is None:
+        sys.stdout.write(text)
+        return
+    try:
+        if options.output.exists() and options.output.samefile(options.file):
+            raise InputError(
+                f"{options.output}: that is the experiment itself; choose another name"
+            )
+        options.output.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"{options.output}: {error.strerror}") from None
 
 
 def _serve(options: argparse.Namespace) -> None:

@@ -43,7 +43,7 @@ def preset_choice(
     controls.choice(label, f"{session.page}-preset", name, options, choose, width=width)
 
 
-def share(session: Session[Any]) -> None:
+def share(session: Session[Any], more: Callable[[], None] = lambda: None) -> None:
     experiment, kept = session.experiment, session.address.kept
     if kept is None:
         player.link_box()
@@ -74,12 +74,19 @@ def share(session: Session[Any]) -> None:
     def opened() -> None:
         file = st.session_state["upload"]
         if file and session.change(
-            lambda: State(from_text(file.getvalue()), type(session.view)()),
+            lambda: State(from_text(file.getvalue()), _fresh(session.view)),
             f"{file.name} cannot be opened",
         ):
             session.seek(0)
 
     st.file_uploader("Open an experiment file", key="upload", on_change=opened)
+    player.figure_box()
+    more()
+
+
+def _fresh(view: Any) -> Any:
+    """A page's default view, in the notation that the visitor chose."""
+    return type(view)(**{key: value for key, value in vars(view).items() if key == "notation"})
 
 
 def preset_titles(names: tuple[str, ...]) -> dict[str, str]:

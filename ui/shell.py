@@ -8,7 +8,12 @@ from . import player
 
 FOLDER = Path(__file__).resolve().parent
 # A page's file is named after its address.
-PAGES = {"step": "Step through", "surfaces": "Error surfaces", "train": "Train"}
+PAGES = {
+    "step": "Step through",
+    "surfaces": "Error surfaces",
+    "train": "Train",
+    "practice": "Practice",
+}
 FRONT_PAGE = "step"
 _STYLE = f"<style>{(FOLDER / 'shell.css').read_text(encoding='utf-8')}</style>"
 _LOGO = (FOLDER / "logo.svg").read_text(encoding="utf-8")

@@ -8,6 +8,7 @@ import numpy as np
 from ..experiment import Experiment
 from ..network import Edge
 from ..update import Update, one_update
+from .expressions import Expression
 from .formulas import Formulas
 from .notation import KOEHN, Notation
 from .quantities import Quantity, UnitNames, named_quantities, of_edge
@@ -26,6 +27,7 @@ class Working:
         self.focus = min(focus, self.examples - 1)
         self.names = UnitNames(self.network)
         self.formulas = Formulas(update, notation)
+        self._formulas: dict[Quantity, Expression | None] = {}
 
     @property
     def is_batch(self) -> bool:
@@ -35,6 +37,12 @@ class Working:
     def row(self) -> int:
         """The row of the experiment's table that is being worked through."""
         return self.focus if self.experiment.example is None else self.experiment.example
+
+    def formula(self, quantity: Quantity) -> Expression | None:
+        """None for a given value, such as an input."""
+        if quantity not in self._formulas:
+            self._formulas[quantity] = next(iter(self.formulas.forms(quantity)), None)
+        return self._formulas[quantity]
 
     def value(self, quantity: Quantity) -> float:
         kind, unit, source, example, after = quantity

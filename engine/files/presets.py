@@ -3,7 +3,8 @@
 Links store only what differs from a preset, so a released preset's numbers must never change.
 """
 
-from functools import cache
+import re
+from functools import lru_cache
 from pathlib import Path
 
 from ..errors import InputError
@@ -23,14 +24,35 @@ TRAINING_RUNS = (
 )
 
 
-@cache
+def exercise_name(level: int, number: int) -> str:
+    return f"exercise-{level}-{number}"
+
+
+def exercise_numbers(name: str) -> tuple[int, int] | None:
+    """The level and the number, if this names a generated exercise."""
+    match = re.fullmatch(r"exercise-([123])-([1-9][0-9]{0,5})", name)
+    return (int(match[1]), int(match[2])) if match else None
+
+
+@lru_cache(maxsize=500)
 def preset(name: str) -> Experiment:
-    names = (*WORKED_EXAMPLES, *SURFACE_LESSONS, *TRAINING_RUNS)
-    if name not in names:
-        raise InputError(f"there is no preset {quoted(name)}; {suggestion(name, names)}")
-    folder = "lessons" if name in SURFACE_LESSONS else "training" if name in TRAINING_RUNS else ""
-    experiment = read_file(FOLDER / folder / f"{name}.json")
+    experiment = _generated(name) or _read(name)
     # Every visitor shares this one copy.
     for array in (experiment.weights, experiment.inputs, experiment.targets):
         array.flags.writeable = False
     return experiment
+
+
+def _generated(name: str) -> Experiment | None:
+    from ..practice.exercises import exercise
+
+    numbers = exercise_numbers(name)
+    return exercise(*numbers) if numbers else None
+
+
+def _read(name: str) -> Experiment:
+    names = (*WORKED_EXAMPLES, *SURFACE_LESSONS, *TRAINING_RUNS)
+    if name not in names:
+        raise InputError(f"there is no preset {quoted(name)}; {suggestion(name, names)}")
+    folder = "lessons" if name in SURFACE_LESSONS else "training" if name in TRAINING_RUNS else ""
+    return read_file(FOLDER / folder / f"{name}.json")

@@ -178,7 +178,9 @@ def _low(run: Symptoms) -> Verdict | None:
         )
     best = run.shown(run.lowest) if run.lowest > 1e-6 else "about 0"
     return _good(
-        run, f"The error is down to {run.shown(run.error)}, close to the lowest known ({best})."
+        run,
+        f"The error is down to {run.shown(run.error)}: over 98% of the way from guessing "
+        f"to the lowest known, {best}.",
     )
 
 

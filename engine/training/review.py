@@ -56,7 +56,9 @@ def review(
     while runner.seen < seen and not runner.has_diverged:
         runner.advance(seen, most_steps=1)
         tail.append(runner.checkpoint)
-    now = tail[-1]
+    # One more step tells whether the run ends here.
+    runner.advance(runner.seen + 1, most_steps=1)
+    now = tail[-1]._replace(has_diverged=runner.has_diverged)
     train, test = (
         score(experiment, now.weights, rows.first(SCORED_ROWS))
         for rows in (prepared.train, prepared.test)

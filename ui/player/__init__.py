@@ -89,6 +89,11 @@ def ask_for_stored_work(page: str, restore: Callable[[Any], None]) -> None:
     _mount("storedWork", f"{page}-stored", {"page": page}, {"restore": restore})
 
 
+def figure_box() -> None:
+    """Saves any figure that is on the page, as only the browser can."""
+    _mount("figureBox", "figures", {}, {})
+
+
 def link_box() -> None:
     """The address with a Copy button. Only the browser knows which frame is showing."""
     _mount("linkBox", "link", {"url": st.context.url}, {})

@@ -6,15 +6,18 @@ from functools import partial
 import streamlit as st
 
 from engine import editing
+from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.explain.notation import NOTATIONS
 from engine.explain.working import Working
 from engine.files.presets import WORKED_EXAMPLES, preset
+from engine.files.toolkits import check_expressible
 
 from .. import controls, editors, sharing, tables
 from ..address import State
+from ..exports import EXPORTS
 from ..session import Session
-from .view import WalkView
+from .view import WalkView, sheet_of
 
 ALL_EXAMPLES = -1
 # Further inputs and targets are under Data.
@@ -36,7 +39,7 @@ def toolbar(session: Session[WalkView], working: Working) -> None:
             controls.drawer("Data", lambda: tables.examples(session))
             controls.drawer("Learning", lambda: editors.learning(session))
             controls.drawer("View", lambda: _view(session))
-            controls.drawer("Share", lambda: sharing.share(session))
+            controls.drawer("Share", lambda: sharing.share(session, lambda: _exports(session)))
 
 
 def _example_choice(session: Session[WalkView]) -> None:
@@ -68,6 +71,22 @@ def _example_fields(session: Session[WalkView], working: Working) -> None:
             value = getattr(session.experiment, table)[row, unit.place]
             make = partial(with_cell, table, unit.place)
             editors.number(session, label, f"{table}-{unit.place}", value, make, width=64)
+
+
+def _exports(session: Session[WalkView]) -> None:
+    view, working = session.view, sheet_of(session.state).exact
+    stem, refusal = sharing.file_stem(session.experiment.title), ""
+    with controls.row(gap="xsmall"):
+        for name, export in EXPORTS.items():
+            try:
+                if name in ("pytorch", "keras"):
+                    check_expressible(session.experiment, export.label.split()[0])
+                content = partial(export.make, working, view.follow, view.matrices)
+                st.download_button(export.label, content, stem + export.ending, on_click="ignore")
+            except InputError as error:
+                refusal += f"{error}.\n"
+    if refusal:
+        st.text(refusal)
 
 
 def _view(session: Session[WalkView]) -> None:

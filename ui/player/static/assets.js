@@ -10,14 +10,17 @@ function load(tag, properties) {
   });
 }
 
+/** Labels are placed by their measured width, so their fonts have to be here first. */
+export function fontsLoaded() {
+  const fonts = ['16px "Source Sans"', "16px KaTeX_Main", "italic 16px KaTeX_Math"];
+  return Promise.allSettled(fonts.map((font) => document.fonts.load(font)));
+}
+
 export function loadAssets(assets) {
   loading ??= Promise.all([
     import(new URL(assets.plotly, document.baseURI)), // sets window.Plotly
     load("link", { rel: "stylesheet", href: `${assets.player}/player.css` }),
-    // Labels are placed by their measured width, so their fonts have to be here first.
-    ...['16px "Source Sans"', "16px KaTeX_Main", "italic 16px KaTeX_Math"].map((font) =>
-      document.fonts.load(font).catch(() => {}),
-    ),
+    fontsLoaded(),
   ]);
   return loading;
 }

@@ -89,7 +89,9 @@ export class Chart {
     canvas.hidden = !traces.length && !field;
     if (!this.axes || canvas.hidden) return;
     const [xaxis, yaxis] = this.axes;
-    const pen = freshPen(canvas, this.plot._fullLayout.width, this.plot._fullLayout.height);
+    const pen = freshPen(canvas, this.plot._fullLayout.width, this.plot._fullLayout.height, () =>
+      this.paint(canvas, traces, field),
+    );
     pen.translate(xaxis._offset, yaxis._offset);
     if (field) paintField(pen, field, this.table, [0, 0, xaxis._length, yaxis._length]);
     const pixels = (x, y) => {

@@ -50,3 +50,24 @@ export function linkBox({ parentElement, data }) {
   parentElement.append(element("div", { className: "link-box" }, field, button));
   return () => window.removeEventListener("addresschange", refresh);
 }
+
+export async function figureBox({ parentElement }) {
+  const { figuresOnPage, save } = await import("./saving/figures.js");
+  const figures = figuresOnPage();
+  const menu = element(
+    "select",
+    { ariaLabel: "Figure to save" },
+    ...figures.map(({ name }) => new Option(name)),
+  );
+  const saver = (format) =>
+    element(
+      "button",
+      { type: "button", onclick: () => save(figures[menu.selectedIndex], format.toLowerCase()) },
+      `Save ${format}`,
+    );
+  parentElement.querySelector(".link-box")?.remove();
+  if (figures.length)
+    parentElement.append(
+      element("div", { className: "link-box" }, menu, saver("SVG"), saver("PNG")),
+    );
+}

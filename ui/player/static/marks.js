@@ -2,8 +2,10 @@
 
 import { FONT } from "./plot.js";
 
-/** Sizes a canvas to whole device pixels, which also clears it. */
-export function freshPen(canvas, width, height) {
+/** Sizes and clears a canvas. `repaint` paints the same again, which is how it is saved as SVG. */
+export function freshPen(canvas, width, height, repaint) {
+  canvas.repaint = repaint;
+  if (canvas.recorder) return Object.assign(canvas.recorder, { canvas });
   const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
   if (canvas.width !== across || canvas.height !== down) {
     Object.assign(canvas, { width: across, height: down });

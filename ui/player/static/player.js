@@ -75,6 +75,7 @@ export class Player {
     if (data.message || this.message.textContent !== NOT_STORED) this.say(data.message);
     releaseFocus();
     this.fillWindow();
+    this.root.classList.toggle("offline", Boolean(data.isOffline));
     this.root.classList.toggle("waiting", Boolean(data.isWaiting));
     if (!data.isWaiting) this.show(data);
     this.progress.show(data.work);
@@ -154,7 +155,7 @@ export class Player {
   writeAddress() {
     clearTimeout(this.addressTimer);
     this.addressTimer = null;
-    if (!this.root.isConnected || this.path !== location.pathname) return;
+    if (!this.page || !this.root.isConnected || this.path !== location.pathname) return;
     const isSafe = remember(this.page, this.address, (this.scene.position ?? this.frame) + 1);
     if (!isSafe && !this.hasWarned) this.say(NOT_STORED);
     this.hasWarned = !isSafe;

@@ -5,6 +5,16 @@ import { box, button, element, iconButton, setIcon } from "./dom.js";
 const PLAY = "M8 5.5v13l10.5-6.5z";
 const PAUSE = "M7.5 6h2.5v12h-2.5zM14 6h2.5v12h-2.5z";
 
+/** The runs of frames that share a phase. */
+export function phasesOf(frames) {
+  const phases = [];
+  frames.forEach(({ phase }, first) => {
+    if (phases.at(-1)?.name !== phase) phases.push({ name: phase, first, count: 0 });
+    phases.at(-1).count += 1;
+  });
+  return phases;
+}
+
 export class Transport {
   constructor(run, goTo) {
     this.goTo = goTo;

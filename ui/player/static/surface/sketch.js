@@ -12,9 +12,12 @@ export class Sketch {
   }
 
   /** `weights` run from −127 to 127; `labels` has the text for some edges. */
-  draw({ columns, units, edges }, weights, labels, palette) {
+  draw(structure, weights, labels, palette) {
+    const { columns, units, edges } = structure;
     const [width, height] = [this.root.clientWidth, this.root.clientHeight];
-    const pen = freshPen(this.canvas, width, height);
+    const pen = freshPen(this.canvas, width, height, () =>
+      this.draw(structure, weights, labels, palette),
+    );
     const rows = Math.max(...columns.map((column) => column.rows.length));
     const size = Math.min(24, (0.8 * height) / rows, (0.4 * width) / columns.length);
     const nodes = [];

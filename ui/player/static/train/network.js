@@ -1,7 +1,7 @@
 // The network, with a picture in each unit of what it responds to.
 
 import { box, clamp, element } from "../dom.js";
-import { freshPen, paintField, paintLabel } from "../marks.js";
+import { freshPen, paintField, paintLabel, paintLine } from "../marks.js";
 import { FONT, signTable } from "../plot.js";
 
 const WIDTHS = 6;
@@ -71,14 +71,16 @@ export class NetworkPicture {
       Object.assign(this, { stage, size: `${[width, height]}`, hovered: -1 });
       this.layOut(stage, width, height, this.fontSize);
     }
-    const pen = freshPen(this.canvas, width, height);
+    const pen = freshPen(this.canvas, width, height, () => this.draw(...this.last));
     const biases = this.paintEdges(pen, sizes, palette);
     const cells = side.tiles.length / this.tiles.length;
     const paintTile = (n, x, y, size) => {
       const square = [x - size / 2, y - size / 2, size, size];
       paintField(pen, side.tiles.subarray(n * cells, (n + 1) * cells), signTable(palette), square);
       Object.assign(pen, { strokeStyle: palette.muted, lineWidth: 1 });
-      pen.strokeRect(...square);
+      pen.beginPath();
+      pen.rect(...square);
+      pen.stroke();
     };
     for (const [n, { x, y, size }] of this.tiles.entries()) paintTile(n, x, y, size);
     this.paintBiases(pen, biases, sizes, palette);
@@ -104,7 +106,7 @@ export class NetworkPicture {
   /** Returns each bias's edge and tile, since a bias is drawn on its unit and not as a line. */
   paintEdges(pen, sizes, palette) {
     const { edges } = this.stage.structure;
-    const paths = Array.from({ length: 2 * WIDTHS }, () => new Path2D());
+    const paths = Array.from({ length: 2 * WIDTHS }, () => []);
     const biases = [];
     const byUnit = new Map(this.tiles.map((tile) => [tile.unit, tile]));
     edges.forEach(([source, target], edge) => {
@@ -115,20 +117,19 @@ export class NetworkPicture {
       }
       const path =
         paths[2 * Math.floor((Math.abs(sizes[edge]) / 128) * WIDTHS) + (sizes[edge] < 0)];
-      path.moveTo(from.x + from.size / 2, from.y);
-      path.lineTo(to.x - to.size / 2, to.y);
+      path.push([from.x + from.size / 2, from.y], [to.x - to.size / 2, to.y], null);
     });
     const thickest = clamp(40 / Math.sqrt(edges.length), 1, 6);
     paths.forEach((path, n) => {
       const share = (Math.floor(n / 2) + 0.5) / WIDTHS;
-      const strokeStyle = n % 2 ? palette.negative : palette.positive;
       Object.assign(pen, {
-        strokeStyle,
         lineCap: "butt",
-        lineWidth: Math.max(1, thickest * share),
         globalAlpha: (edges.length > 100 ? 0.1 : 0.3) + 0.65 * share,
       });
-      pen.stroke(path);
+      paintLine(pen, path, {
+        color: n % 2 ? palette.negative : palette.positive,
+        width: Math.max(1, thickest * share),
+      });
     });
     pen.globalAlpha = 1;
     return biases;
@@ -142,8 +143,10 @@ export class NetworkPicture {
         fillStyle: sizes[edge] < 0 ? palette.negative : palette.positive,
         strokeStyle: palette.paper,
       });
-      pen.fillRect(...square);
-      pen.strokeRect(...square);
+      pen.beginPath();
+      pen.rect(...square);
+      pen.fill();
+      pen.stroke();
     }
   }
 

@@ -3,6 +3,7 @@
 import { Chart } from "../chart.js";
 import { Diagram } from "../diagram/diagram.js";
 import { box, button, element, fitType } from "../dom.js";
+import { phasesOf } from "../transport.js";
 import { Examples } from "./examples.js";
 import { States } from "./states.js";
 import { WeightEditor } from "./weight.js";
@@ -73,7 +74,7 @@ export class Scene {
     this.undo = button("Undo", () => player.send("undo"));
     this.apply = button("Apply and go on", () => player.send("apply"));
     player.transport.extras.append(this.undo, this.apply);
-    this.back = button("← Back to the run", () => player.send("back"), "link strong");
+    this.back = button("", () => player.send("back"), "link strong");
     this.credit = element("span");
     const handOver = (label, page) => button(label, () => player.send("handOver", page), "link");
     this.footer.append(
@@ -88,15 +89,12 @@ export class Scene {
     this.data = data;
     this.states = new States(data);
     this.frameCount = data.frames.length;
-    this.phases = [];
-    data.frames.forEach(({ phase }, first) => {
-      if (this.phases.at(-1)?.name !== phase) this.phases.push({ name: phase, first, count: 0 });
-      this.phases.at(-1).count += 1;
-    });
+    this.phases = phasesOf(data.frames);
     this.diagram.load(data.diagram, this.states.wordings());
     this.editor.load(data);
     this.examples.load(data.table);
-    this.back.hidden = !data.canGoBack;
+    this.back.hidden = !data.wayBack;
+    this.back.textContent = `← Back to ${data.wayBack === "train" ? "the run" : "your answers"}`;
     this.undo.disabled = !data.canUndo;
     this.parts.following.textContent = data.following;
     const credit = data.credit && `${data.sourceNote ? "From" : "Based on"} ${data.credit}.`;

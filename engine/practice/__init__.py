@@ -1,0 +1,1 @@
+"""Doing an update by hand: exercises, and what went wrong in an answer."""

@@ -1,0 +1,119 @@
+"""What a quantity could come to, by some formulas, for someone who rounds along the way."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from ..explain.expressions import Expression
+from ..explain.numbers import parse_number
+from ..explain.quantities import Quantity
+from ..explain.working import Working
+
+# A number typed with too few digits does not get the whole of its last digit as leeway.
+WIDEST_LEEWAY = 0.05
+
+
+class Estimate(NamedTuple):
+    value: float
+    leeway: float
+
+    def meets(self, other: "Estimate") -> bool:
+        return abs(self.value - other.value) <= (self.leeway + other.leeway) * (1 + 1e-9) + 1e-12
+
+
+def typed_estimate(text: str) -> Estimate:
+    """0.76 stands for anything from 0.755 to 0.765. A fraction is exact."""
+    value = parse_number(text)
+    if "/" in text:
+        return Estimate(value, 0)
+    digits, _, exponent = re.sub("[−–]", "-", text.strip().lower()).partition("e")
+    places = len(digits.replace(",", ".").partition(".")[2]) - int(exponent or 0)
+    half_digit = 0.5 * 10.0 ** -max(min(places, 300), -300)
+    # 0.000 says that a number is tiny, where a bare 0 says nothing about its size.
+    is_tiny = value == 0 and places >= 3
+    return Estimate(value, half_digit if is_tiny else min(half_digit, WIDEST_LEEWAY * abs(value)))
+
+
+Rounding = Callable[[Quantity, Estimate], float]
+
+
+def no_rounding(quantity: Quantity, estimate: Estimate) -> float:
+    return 0
+
+
+def three_digits(quantity: Quantity, estimate: Estimate) -> float:
+    size = abs(estimate.value) + estimate.leeway
+    return 0.5 * 10.0 ** (math.floor(math.log10(size)) - 2) if 0 < size < math.inf else 0
+
+
+def like_the_slides(quantity: Quantity, estimate: Estimate) -> float:
+    """Sums and outputs to two decimal places, and the rest to three digits."""
+    return max(three_digits(quantity, estimate), 0.005 * (quantity.kind in ("sum", "output")))
+
+
+class Estimates:
+    """`known` values are taken as they are. The rest follow by their formulas, or by `instead`."""
+
+    def __init__(
+        self,
+        working: Working,
+        rounding: Rounding,
+        known: Mapping[Quantity, Estimate],
+        instead: Mapping[Quantity, Expression] | None = None,
+    ) -> None:
+        self.working, self.rounding, self.instead = working, rounding, instead or {}
+        self._known = dict(known)
+
+    def formula(self, quantity: Quantity) -> Expression | None:
+        return self.instead.get(quantity) or self.working.formula(quantity)
+
+    def computed(self, quantity: Quantity) -> Estimate:
+        """By its formula, before it is itself rounded. The leeway is the worst case, to first order."""
+        formula, parts = self.formula(quantity), dict[Quantity, Estimate]()
+        assert formula is not None
+
+        def value_of(part: Quantity) -> float:
+            parts[part] = self.used(part)
+            return parts[part].value
+
+        def moved(part: Quantity, by: float) -> float:
+            return formula.value(lambda other: parts[other].value + by * (other == part))
+
+        try:
+            value = formula.value(value_of)
+            shifts = [
+                max(abs(moved(part, sign * own.leeway) - value) for sign in (1, -1))
+                for part, own in parts.items()
+                if own.leeway
+            ]
+        except (ZeroDivisionError, OverflowError):
+            return Estimate(math.nan, 0)
+        # A little more covers the products of roundings, which first order leaves out.
+        leeway = 1.02 * sum(shifts)
+        return Estimate(value, leeway if math.isfinite(leeway) else 0)
+
+    def used(self, quantity: Quantity) -> Estimate:
+        """As it goes into later steps."""
+        if quantity not in self._known:
+            if self.formula(quantity) is None:
+                self._known[quantity] = Estimate(self.working.value(quantity), 0)
+            else:
+                own = self.computed(quantity)
+                self._known[quantity] = Estimate(
+                    own.value, own.leeway + self.rounding(quantity, own)
+                )
+        return self._known[quantity]
+
+
+def ingredients(working: Working, quantity: Quantity) -> list[Quantity]:
+    """The quantities in its formula."""
+    found: list[Quantity] = []
+
+    def note(part: Quantity) -> float:
+        found.append(part)
+        return working.value(part)
+
+    if formula := working.formula(quantity):
+        formula.value(note)
+    return list(dict.fromkeys(found))

@@ -1,0 +1,38 @@
+"""A mark in words."""
+
+from ..explain.numbers import format_number
+from ..explain.quantities import Quantity
+from ..explain.working import Working
+from .estimates import Estimate, typed_estimate
+from .marking import Mark
+from .mistakes import MISTAKES
+from .questions import title
+
+
+def feedback(working: Working, quantity: Quantity, typed: str, mark: Mark) -> str:
+    if mark.status == "unreadable":
+        return f"{mark.problem[0].upper()}{mark.problem[1:]}."
+    answer, exact = typed_estimate(typed), working.value(quantity)
+    origin = title(working, mark.origin) if mark.origin else ""
+    if mark.status == "right":
+        if answer.meets(Estimate(exact, 0)):
+            return "Right."
+        digits = max(working.experiment.digits, 4)
+        return (
+            "Right, allowing for rounding along the way. Unrounded, it is "
+            f"{format_number(exact, digits)}."
+        )
+    if mark.status == "carried":
+        return f"Right, given your own earlier number. The error began at {origin}."
+    if mark.status == "unrecognised":
+        is_coarse = (
+            round(exact, len(typed.replace(",", ".").partition(".")[2].strip())) == answer.value
+        )
+        if is_coarse:
+            return "That is too roughly rounded to tell. Give at least two significant digits."
+        return "That is not right, and it matches no mistake that we know. Try a hint."
+    mistakes = [MISTAKES[name] for name in mark.mistakes]
+    if len(mistakes) == 1:
+        where = f", back at {origin}" if origin else ""
+        return f"You get this number if you {mistakes[0].label}{where}. {mistakes[0].advice}"
+    return f"Either you {', or you '.join(m.label for m in mistakes)}: each gives this number."

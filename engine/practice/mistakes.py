@@ -1,0 +1,185 @@
+"""The mistakes that students make, each as the formula that they used instead."""
+
+from collections.abc import Iterator
+from functools import reduce
+from operator import add
+from typing import NamedTuple
+
+import numpy as np
+
+from ..explain.expressions import Call, Constant, Expression, Named
+from ..explain.formulas import weight
+from ..explain.quantities import Quantity, of_edge
+from ..explain.working import Working
+from ..network import Edge, Unit
+from .questions import needs_slope
+
+
+class Mistake(NamedTuple):
+    label: str
+    advice: str
+
+
+MISTAKES = {
+    "delta_sign": Mistake(
+        "got the sign of δ the wrong way round",
+        "Koehn’s δ starts from t − y, and Mori’s from y − t.",
+    ),
+    "update_sign": Mistake(
+        "got the sign of the update the wrong way round", "A weight moves so as to lower the error."
+    ),
+    "no_slope": Mistake(
+        "left out the slope", "A delta includes the slope of its unit’s activation."
+    ),
+    "slope_of_output": Mistake(
+        "took the slope at the output instead of the sum",
+        "The output has been through the activation once already.",
+    ),
+    "no_bias": Mistake(
+        "forgot the bias", "The bias unit has the value 1, so its weight adds to the sum."
+    ),
+    "no_rate": Mistake("forgot the learning rate", "Every change is multiplied by it."),
+    "updated_weights": Mistake(
+        "used the updated weights",
+        "Every delta uses the old weights; they all change together at the end.",
+    ),
+    "one_path": Mistake(
+        "summed only one of the paths", "A hidden unit is blamed by every unit that it feeds."
+    ),
+    "transposed": Mistake(
+        "used a transposed weight", "Follow each edge in the diagram, and read its weight there."
+    ),
+    "wrong_unit": Mistake(
+        "used another unit’s activation",
+        "A change uses the value at the start of its edge, and a slope its own unit’s.",
+    ),
+    "factor": Mistake(
+        "lost or gained a factor of 2",
+        "Check whether this error has a ½ in it; the square’s derivative brings a 2.",
+    ),
+}
+Slips = Iterator[tuple[str, Expression]]
+
+
+def slips(working: Working, quantity: Quantity) -> list[tuple[str, Expression]]:
+    """Each way of getting this one step wrong: the mistake's name and its formula."""
+    forms = working.formulas.forms(quantity)
+    if not forms:
+        return []
+    rules = _Rules(working, quantity, forms[0])
+    found = {
+        "sum": rules.sum,
+        "slope": rules.slope,
+        "delta": rules.delta,
+        "change": rules.change,
+        "weight": rules.new_weight,
+        "error": rules.factor,
+    }
+    return list(found[quantity.kind]()) if quantity.kind in found else []
+
+
+class _Rules:
+    def __init__(self, working: Working, quantity: Quantity, right: Expression) -> None:
+        self.working, self.network, self.quantity, self.right = (
+            working,
+            working.network,
+            quantity,
+            right,
+        )
+        self.unit = quantity.unit or Unit(self.network.depth, 0)
+
+    def _of(self, unit: Unit, kind: str = "output") -> Expression:
+        return Named(self.quantity._replace(kind=kind, unit=unit))  # type: ignore[arg-type]
+
+    def _is_square(self, layer: int) -> bool:
+        return self.network.sizes[layer] == self.network.sizes[layer - 1] > 1
+
+    def _mirrored(self, edge: Edge) -> Edge:
+        to, source = edge
+        return (
+            edge
+            if source.is_bias
+            else Edge(Unit(to.layer, source.place), Unit(source.layer, to.place))
+        )
+
+    def factor(self) -> Slips:
+        yield from (("factor", Constant(factor) * self.right) for factor in (2, 0.5))
+
+    def sum(self) -> Slips:
+        edges = self.network.edges_into(self.unit)
+        if edges[-1].source.is_bias:
+            yield "no_bias", self.right - weight(edges[-1])
+        if self._is_square(self.unit.layer):
+            yield (
+                "transposed",
+                reduce(add, (weight(self._mirrored(e)) * self._of(e.source) for e in edges)),
+            )
+
+    def slope(self) -> Slips:
+        activation = self.network.activation(self.unit.layer)
+
+        def slope_at(value: float) -> float:
+            return float(activation.slope(np.array(value), activation.forward(np.array(value))))
+
+        yield "slope_of_output", Call("slope", slope_at, (self._of(self.unit),))
+        if activation.name in ("sigmoid", "tanh"):
+            for other in self.network.units(self.unit.layer):
+                if other != self.unit:
+                    yield (
+                        "wrong_unit",
+                        self.working.formulas.forms(self.quantity._replace(unit=other))[0],
+                    )
+
+    def delta(self) -> Slips:
+        working, unit = self.working, self.unit
+        yield "delta_sign", -self.right
+        if unit.layer == self.network.depth:
+            yield from self.factor()
+        if not needs_slope(working, unit):
+            return
+        blame, slope = (
+            working.formulas.forms(self.quantity._replace(kind="blame"))[0],
+            self._of(unit, "slope"),
+        )
+        yield "no_slope", blame
+        for name, wrong_slope in slips(working, self.quantity._replace(kind="slope")):
+            yield name, blame * wrong_slope
+        edges = self.network.edges_out_of(unit)
+        if edges:
+            terms = [weight(edge, after=True) * self._of(edge.to, "delta") for edge in edges]
+            yield "updated_weights", reduce(add, terms) * slope
+        if len(edges) > 1:
+            yield from (
+                ("one_path", weight(edge) * self._of(edge.to, "delta") * slope) for edge in edges
+            )
+        if edges and self._is_square(unit.layer + 1):
+            terms = [weight(self._mirrored(edge)) * self._of(edge.to, "delta") for edge in edges]
+            yield "transposed", reduce(add, terms) * slope
+
+    def change(self) -> Slips:
+        working, source = self.working, self.quantity.source
+        assert source is not None
+        sign = Constant(-working.notation.delta_sign)
+
+        def pull(sender: Unit) -> Expression:
+            rows = range(working.examples)
+            terms = (
+                Named(Quantity("delta", self.unit, example=n))
+                * Named(Quantity("output", sender, example=n))
+                for n in rows
+            )
+            return sign * reduce(add, terms)
+
+        rate = Named(Quantity("rate"))
+        remembered = Named(Quantity("momentum")) * Named(
+            of_edge("previous_change", Edge(self.unit, source))
+        )
+        yield "update_sign", remembered - rate * pull(source)
+        yield "no_rate", remembered + pull(source)
+        for other in (self.unit, *self.network.units(source.layer)):
+            if other != source:
+                yield "wrong_unit", remembered + rate * pull(other)
+
+    def new_weight(self) -> Slips:
+        old = self.quantity._replace(after=False)
+        yield "update_sign", Named(old) - Named(old._replace(kind="change"))

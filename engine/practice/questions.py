@@ -1,0 +1,89 @@
+"""The numbers that a student works out for one update, in order."""
+
+from .. import limits
+from ..activations import Softmax
+from ..errors import InputError
+from ..explain.quantities import Quantity, of_edge
+from ..explain.working import Working
+from ..losses import CrossEntropy
+from ..network import Edge, Unit
+
+
+def needs_slope(working: Working, unit: Unit) -> bool:
+    is_fused = unit.layer == working.network.depth and isinstance(
+        working.experiment.loss, CrossEntropy
+    )
+    return not (is_fused or isinstance(working.network.activation(unit.layer), Softmax))
+
+
+def questions(working: Working) -> list[Quantity]:
+    network, layers = working.network, range(1, working.network.depth + 1)
+    count = working.examples * (4 * sum(network.sizes[1:]) + 1) + 2 * network.weight_count
+    if count > limits.QUESTIONS:
+        raise InputError(
+            f"working this by hand takes about {count:,} numbers, and the limit is {limits.QUESTIONS}; "
+            "use a smaller network or choose one example"
+        )
+    backwards = [unit for layer in reversed(layers) for unit in network.units(layer)]
+    asked = []
+    for n in range(working.examples):
+        for layer in layers:
+            pairs = [
+                Quantity(kind, unit, example=n)
+                for unit in network.units(layer)
+                for kind in ("sum", "output")
+            ]
+            asked += (
+                pairs[::2] + pairs[1::2]
+                if isinstance(network.activation(layer), Softmax)
+                else pairs
+            )
+        asked.append(Quantity("error", example=n))
+        for unit in backwards:
+            asked += [Quantity("slope", unit, example=n)] * needs_slope(working, unit)
+            asked.append(Quantity("delta", unit, example=n))
+    for edge in (edge for unit in backwards for edge in network.edges_into(unit)):
+        if working.experiment.train_bias or not edge.source.is_bias:
+            asked += [of_edge("change", edge), of_edge("weight", edge, after=True)]
+    return asked
+
+
+def title(working: Working, quantity: Quantity) -> str:
+    kind, unit, source, example, _ = quantity
+    row = f", example {example + 1}" if working.is_batch and example is not None else ""
+    if unit is None:
+        return f"the error{row}"
+    if source:
+        what = "the change of weight" if kind == "change" else "the new weight"
+        return f"{what} {working.names.arrow(Edge(unit, source))}"
+    return f"the {'weighted sum' if kind == 'sum' else kind} of {working.names.unit(unit)}{row}"
+
+
+def idea(working: Working, quantity: Quantity) -> str:
+    """The first hint: in words, with no formula."""
+    kind, unit = quantity.kind, quantity.unit
+    if unit is None:
+        return f"Compare each output with its target, by the {working.experiment.loss.label}."
+    name, activation = working.names.unit(unit), working.network.activation(unit.layer).label
+    if kind == "delta" and unit.layer < working.network.depth:
+        return (
+            f"Gather the deltas that {name} feeds, each through its old weight, and allow for "
+            f"{name}’s own slope."
+        )
+    if kind == "delta":
+        slope = (
+            "times the slope there"
+            if needs_slope(working, unit)
+            else f"allowing for the {activation}"
+        )
+        return f"It is how far {name}’s output missed its target, {slope}."
+    return {
+        "sum": (
+            f"Multiply each value that reaches {name} by the weight on its edge, and add. A "
+            "bias unit counts too."
+        ),
+        "output": f"Put {name}’s weighted sum through its activation, {activation}.",
+        "slope": f"Find how steep the {activation} is at {name}’s sum.",
+        "change": "Multiply the learning rate, the delta at the edge’s end and the value at its start.",
+        "weight": "Add the change to the old weight.",
+    }[kind]

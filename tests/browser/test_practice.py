@@ -1,0 +1,129 @@
+import io
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from documents import example
+from playwright.sync_api import expect
+from pypdf import PdfReader
+from visitor import Visitor
+
+from ui.cli import main
+
+
+def answer(visitor, text):
+    field = visitor.page.get_by_label("Your answer")
+    field.fill(text)
+    field.press("Enter")
+
+
+def downloaded(visitor, button):
+    with visitor.page.expect_download() as download:
+        visitor.click(button)
+    return Path(download.value.path()).read_bytes()
+
+
+def test_one_question_at_a_time_with_hints_and_a_named_mistake(visit):
+    student = visit("practice?preset=koehn")
+    expect(student.part(".front")).not_to_contain_text("2.2")
+    answer(student, "3,7")
+    student.sees(".feedback:not(.earlier)", "forgot the bias")
+    for button, part, text in [
+        ("Hint", ".idea", "bias unit counts"),
+        ("Show the formula", ".maths", "wDA hA"),
+        ("Put the numbers in", ".maths", "3.7 × 1"),
+    ]:
+        student.click(button)
+        student.sees(part, text)
+    expect(student.part(".maths")).not_to_contain_text("2.2")
+    answer(student, "11/5")
+    student.is_at(1)
+    student.sees(".front", "s = 2.2")
+    answer(student, ".90")
+    student.address_has("step=3")
+    student.page.reload()
+    student.sees(".front", "s = 2.2", "0.9")
+    student.click("Show the solution")
+    student.click("Back to your answers")
+    student.is_at(2)
+
+
+def test_check_my_work_finds_the_first_real_mistake(visit):
+    student = visit("practice?preset=mazur&sheet=1")
+    student.page.get_by_label("the output of G", exact=True).fill("0.7514")
+    student.page.get_by_label("the new weight A → D", exact=True).fill("0.149817639")
+    student.click("Check my work")
+    student.sees(".sheet p", "The first real mistake is the new weight A → D")
+    student.sees(".feedback:not(.earlier)", "used the updated weights")
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_variants_print_one_to_a_page_and_their_links_open(visit, app, paper):
+    teacher = visit("practice?preset=exercise-3-7&notation=mori")
+    teacher.click("Worksheets")
+    field = teacher.page.get_by_label("Variants, numbered")
+    field.fill("3")
+    field.press("Enter")
+    teacher.page.wait_for_timeout(500)
+    sheets, key = downloaded(teacher, "Student sheets"), downloaded(teacher, "Answer key")
+    assert b"Variant 3" in key
+    teacher.page.set_content(sheets.decode())
+    pages = PdfReader(io.BytesIO(teacher.page.pdf(format=paper))).pages
+    assert [f"Variant {n}" in page.extract_text() for n, page in enumerate(pages, start=1)] == [
+        True
+    ] * 3
+    student = visit(
+        teacher.page.get_by_role("link").last.get_attribute("href").removeprefix(f"{app}/")
+    )
+    expect(student.page.get_by_label("Number", exact=True)).to_have_value("9")
+    student.sees(".givens", "δ = ∂E/∂a")
+
+
+def test_the_html_export_steps_from_a_file_with_the_network_blocked(chromium, tmp_path):
+    title = "</script><img src=x onerror=alert(1)>"
+    (tmp_path / "in.json").write_text(json.dumps(example(title=title, source={"credit": title})))
+    assert (
+        main(
+            [
+                "export",
+                str(tmp_path / "in.json"),
+                "--to",
+                "html",
+                "--output",
+                str(tmp_path / "walk.html"),
+            ]
+        )
+        == 0
+    )
+    page, problems = chromium.new_context(offline=True).new_page(), []
+    page.on("pageerror", problems.append)
+    page.on(
+        "request", lambda request: request.url.startswith("http") and problems.append(request.url)
+    )
+    page.goto((tmp_path / "walk.html").as_uri())
+    lecturer = Visitor(page)
+    lecturer.is_at(0)
+    lecturer.press("PageDown", 8)
+    lecturer.sees(".maths", "= 0.0424")
+    lecturer.sees(".front", "0.7645")
+    expect(page.locator("h1")).to_have_text(title)
+    assert (problems, page.locator("img").count()) == ([], 0)
+    page.context.close()
+
+
+@pytest.mark.parametrize(
+    ("path", "words"), [("?step=9", "δ = 0.0424"), ("surfaces", "local optimum"), ("train", "tanh")]
+)
+def test_a_figure_saves_with_all_its_layers(visit, path, words):
+    teacher = visit(path)
+    teacher.click("Share")
+    assert words in "".join(ElementTree.fromstring(downloaded(teacher, "Save SVG")).itertext())
+    assert downloaded(teacher, "Save PNG").startswith(b"\x89PNG")
+
+
+def test_exports_download_from_the_page(visit):
+    teacher = visit()
+    teacher.click("Share")
+    assert b"\\end{document}" in downloaded(teacher, "LaTeX solution")
+    assert b"keras.Sequential" in downloaded(teacher, "Keras script")

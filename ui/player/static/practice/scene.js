@@ -1,0 +1,160 @@
+// The practice page: a frame for each question, beside a diagram that fills in with the answers.
+
+import { Diagram } from "../diagram/diagram.js";
+import { box, button, element, fitType } from "../dom.js";
+import { phasesOf } from "../transport.js";
+import { Sheet, SIGNS } from "./sheet.js";
+
+const HINT_NAMES = ["Hint", "Show the formula", "Put the numbers in"];
+
+export class Scene {
+  frameMilliseconds = 2200;
+
+  constructor(player) {
+    this.player = player;
+    this.diagram = new Diagram();
+    this.sheet = new Sheet(player);
+    [this.title, this.symbol] = [element("h2"), element("span", { className: "maths-type" })];
+    [this.counter, this.feedback, this.earlier, this.idea, this.maths, this.givens] = [
+      "counter",
+      "feedback",
+      "feedback earlier",
+      "idea",
+      "maths",
+      "givens",
+    ].map((name) => box(name));
+    this.feedback.role = "status";
+    this.field = element("input", {
+      type: "text",
+      autocomplete: "off",
+      maxLength: 24,
+      ariaLabel: "Your answer",
+    });
+    this.hint = button("", () => this.reveal());
+    const form = element(
+      "form",
+      { onsubmit: (event) => this.submit(event) },
+      this.symbol,
+      this.field,
+      element("button", { className: "primary" }, "Check"),
+      this.hint,
+    );
+    this.working = box("working", this.idea, this.maths);
+    this.single = box("single", this.earlier, box("heading", this.title, this.counter), form);
+    const panel = box(
+      "panel",
+      this.givens,
+      this.single,
+      this.sheet.root,
+      this.feedback,
+      this.working,
+    );
+    this.root = box("scene practice", box("stage", this.diagram.root), panel);
+    this.footer = box(
+      "credit",
+      "Type 0.76, .76, 0,76, −0.03, 3e-2 or 3/4. Rounding to three digits along the way is fine.",
+    );
+    this.undo = button("Undo", () => player.send("undo"));
+    player.transport.extras.append(
+      this.undo,
+      button("Show the solution", () => player.send("solution")),
+    );
+  }
+
+  submit(event) {
+    event.preventDefault();
+    this.answered = this.player.frame;
+    this.player.send("answer", { question: this.player.frame, typed: this.field.value });
+  }
+
+  reveal() {
+    this.hints += 1;
+    this.draw(this.player.frame);
+  }
+
+  load(data) {
+    this.data = data;
+    this.frameCount = data.frames.length;
+    this.phases = phasesOf(data.frames);
+    this.diagram.load(data.diagram, [
+      data.labels.map((label) => `${label} → −0.0000`),
+      data.labels.map(() => "−0.0000"),
+    ]);
+    this.sheet.load(data);
+    this.givens.textContent = data.givens;
+    this.single.hidden = this.working.hidden = data.isSheet;
+    this.sheet.root.hidden = !data.isSheet;
+    this.undo.disabled = !data.canUndo;
+    this.isFresh = true;
+  }
+
+  sameFrame(frame) {
+    return frame;
+  }
+
+  describe(frame) {
+    return `Question ${frame + 1} of ${this.frameCount}: ${this.data.frames[frame].title}`;
+  }
+
+  say(node, { status, feedback, origin }, opening = "") {
+    node.dataset.status = status ?? "";
+    const back =
+      origin === null || !status
+        ? []
+        : [" ", button("Go there", () => this.player.jump(origin), "link")];
+    node.replaceChildren(
+      ...(status ? [element("b", {}, `${SIGNS[status]} ${opening}`), feedback, ...back] : []),
+    );
+  }
+
+  draw(frame) {
+    const { data } = this;
+    const question = data.frames[frame];
+    if (frame !== this.shown) this.hints = 0;
+    if (frame !== this.shown || this.isFresh) this.field.value = question.typed;
+    Object.assign(this, { shown: frame, isFresh: false });
+    this.root.dataset.phase = question.phase;
+    this.title.textContent = `Find ${question.title}`;
+    this.counter.textContent = `${frame + 1} / ${this.frameCount}`;
+    this.symbol.innerHTML = `${question.symbol} =`;
+    const named = ({ title, typed }) => `${title[0].toUpperCase()}${title.slice(1)}, ${typed}: `;
+    const before = this.answered === frame - 1 ? data.frames[frame - 1] : { status: null };
+    this.say(this.earlier, before, before.status ? named(before) : "");
+    this.say(this.feedback, question, data.isSheet && question.status ? named(question) : "");
+    if (!data.isSheet && frame === this.frameCount - 1 && question.status)
+      this.feedback.append(` ${data.summary}`);
+    this.idea.textContent = this.hints ? question.hints[0] : "";
+    this.maths.innerHTML = question.hints.slice(1, this.hints).join("");
+    this.hint.hidden = this.hints >= HINT_NAMES.length;
+    this.hint.textContent = HINT_NAMES[this.hints] ?? "";
+    if (data.isSheet) this.sheet.show(frame);
+    else fitType(this.working);
+    this.diagram.draw(this.state(question), this.player.palette);
+  }
+
+  state({ kind, unit, edge, example, phase }) {
+    const { diagram, units, errors, weights, labels, newLabels } = this.data;
+    const isLit = ([from, to], n) =>
+      kind === "sum" ? to === unit : kind === "delta" ? from === unit : n === edge;
+    const litEdges = [...diagram.edges.keys()].filter((n) => isLit(diagram.edges[n], n));
+    const partners = new Set(litEdges.flatMap((n) => diagram.edges[n]));
+    return {
+      units: units[example].map((numbers, n) => ({
+        ...numbers,
+        isActive: n === unit,
+        ...((n === unit || partners.has(n)) && {
+          side: (kind === "delta") === (n === unit) ? "left" : "right",
+        }),
+      })),
+      error: errors[example],
+      litEdges,
+      labelledEdges: litEdges,
+      weights,
+      largestWeight: Math.max(0.5, ...weights.map(Math.abs)),
+      direction: { sum: 1, delta: -1 }[kind] ?? 0,
+      accent: phase === "Forward" ? "forward" : "backward",
+      edgeTexts: (n) =>
+        newLabels[n] ? [`${labels[n]} → ${newLabels[n]}`, newLabels[n]] : [labels[n]],
+    };
+  }
+}

@@ -1,0 +1,1 @@
+"""The practice page: an update by hand, marked step by step."""
