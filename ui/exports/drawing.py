@@ -50,7 +50,7 @@ def diagram_svg(experiment: Experiment) -> str:
         [unit for unit in diagram.units if unit.layer == n] for n in range(network.depth + 1)
     ]
     rows = max(map(len, columns))
-    height = 24 + rows * (72 if rows <= 4 else 40)
+    height = 24 + rows * (96 if rows <= 4 else 40)
     places: dict[Unit, Point] = {
         unit: (
             MARGIN + layer * (WIDTH - 2 * MARGIN) / network.depth,

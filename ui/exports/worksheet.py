@@ -34,17 +34,17 @@ header span{white-space:nowrap}
 h1{margin:0;font-size:14pt;overflow-wrap:anywhere}
 h2{margin:2.5mm 0 0;font-size:11pt;break-after:avoid}
 p{margin:2mm 0}
-svg{display:block;width:100%;max-height:62mm}
+svg{display:block;width:100%;max-height:80mm}
 table{display:inline-table;margin:0 6mm 2mm 0;border-collapse:collapse;vertical-align:top}
 td,th{padding:0 2.5mm;text-align:right}
 .blanks{display:grid;grid-template-columns:repeat(4,1fr);column-gap:4mm}
 .blanks div{display:flex;align-items:end;gap:1.5mm;height:8.6mm;break-inside:avoid;white-space:nowrap}
 .blanks u{flex:1;border-bottom:.6pt solid #666}
-.key .blanks div{height:5.4mm}
+.key .blanks div{height:6.4mm}
 .maths{font-family:"Latin Modern Roman","Cambria Math",Georgia,serif;font-size:12pt}
 sub,sup{position:relative;font-size:.7em;line-height:0;vertical-align:baseline}
-sub{top:.35em}sup{top:-.6em}
-.scripts{display:inline-grid}.scripts>*{grid-area:1/1}
+sub{top:.45em}sup{top:-.7em}
+.scripts{display:inline-grid}.scripts>*{grid-area:1/1}i{padding-right:.12em}
 footer{margin-top:3mm;font-size:9pt;overflow-wrap:anywhere}
 a{color:inherit}
 @media screen{section{margin:12mm 0}}

@@ -8,6 +8,7 @@ from engine.explain.numbers import format_number, parse_number
 from engine.explain.quantities import Quantity, of_edge
 from engine.explain.sheet import Sheet
 from engine.explain.working import Working
+from engine.files.fields import counted
 from engine.network import Edge, Unit
 from engine.practice.feedback import feedback
 from engine.practice.marking import Mark, first_mistake, mark
@@ -120,9 +121,8 @@ def _summary(working: Working, asked: list[Quantity], marks: Mapping[Quantity, M
     statuses = [own.status for own in marks.values()]
     if first := first_mistake(marks):
         follow = statuses.count("carried")
-        carried = (
-            f" {follow} later {'answer carries' if follow == 1 else 'answers carry'} an error forward."
-            * bool(follow)
+        carried = f" Errors are carried forward into {counted(follow, 'later answer')}." * bool(
+            follow
         )
         return f"The first real mistake is {title(working, first)}.{carried}"
     if "unreadable" in statuses:

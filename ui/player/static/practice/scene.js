@@ -7,6 +7,12 @@ import { Sheet, SIGNS } from "./sheet.js";
 
 const HINT_NAMES = ["Hint", "Show the formula", "Put the numbers in"];
 
+const GUIDE = [
+  "Do one update by hand, a number at a time. The diagram fills in with your answers, and if one differs you will be told why.",
+  "Already worked it on paper? Choose Whole sheet and type in what you have.",
+  "For your own homework, enter the network on Step through and press Practise this.",
+];
+
 export class Scene {
   frameMilliseconds = 2200;
 
@@ -39,7 +45,8 @@ export class Scene {
       element("button", { className: "primary" }, "Check"),
       this.hint,
     );
-    this.working = box("working", this.idea, this.maths);
+    this.guide = box("guide", ...GUIDE.map((text) => element("p", {}, text)));
+    this.working = box("working", this.guide, this.idea, this.maths);
     this.single = box("single", this.earlier, box("heading", this.title, this.counter), form);
     const panel = box(
       "panel",
@@ -79,6 +86,7 @@ export class Scene {
     this.diagram.load(data.diagram, [
       data.labels.map((label) => `${label} → −0.0000`),
       data.labels.map(() => "−0.0000"),
+      data.labels,
     ]);
     this.sheet.load(data);
     this.givens.textContent = data.givens;
@@ -124,6 +132,7 @@ export class Scene {
     if (!data.isSheet && frame === this.frameCount - 1 && question.status)
       this.feedback.append(` ${data.summary}`);
     this.idea.textContent = this.hints ? question.hints[0] : "";
+    this.guide.hidden = this.hints > 0 || data.frames.some(({ status }) => status);
     this.maths.innerHTML = question.hints.slice(1, this.hints).join("");
     this.hint.hidden = this.hints >= HINT_NAMES.length;
     this.hint.textContent = HINT_NAMES[this.hints] ?? "";

@@ -82,6 +82,7 @@ export class Scene {
       this.back,
       handOver("Show its surface", "surfaces"),
       handOver("Train this", "train"),
+      handOver("Practise this", "practice"),
     );
   }
 
