@@ -1,11 +1,16 @@
+import asyncio
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
 
 from engine import InputError
 from engine.data.cells import read_cells
@@ -178,3 +183,15 @@ def test_the_command_trains_with_only_the_target_named(tmp_path, capsys, target,
     ]
     assert (printed["rows"], printed["classes"]) == (200, classes)
     assert printed["test_accuracy"] > 0.9 if classes else printed["test_error"] < 0.01
+
+
+def test_the_server_keeps_a_large_upload_off_the_disk():
+    import_module("ui.sharing")
+    head = b'--b\r\nContent-Disposition: form-data; name="f"; filename="t.csv"\r\n\r\n'
+
+    async def body():
+        yield head + b"1" * 19_000_000 + b"\r\n--b--\r\n"
+
+    parser = MultiPartParser(Headers({"Content-Type": "multipart/form-data; boundary=b"}), body())
+    with ThreadPoolExecutor() as thread:  # a browser test may already have a loop on this one
+        assert not thread.submit(asyncio.run, parser.parse()).result()["f"].file._rolled

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 
 from engine import limits
 from engine.files.presets import preset
@@ -16,6 +17,8 @@ from .address import State
 from .session import Session
 
 OWN_WORK = ""
+# Streamlit's server would otherwise pass any upload over 1 MB through a temporary file on disk.
+MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES
 
 
 def file_stem(title: str) -> str:

@@ -50,6 +50,7 @@ class Wanted(Generic[Result]):
             self.work.stop()
             self.work.status = {"stopped": True, "label": str(error)}
             return None
+        self.work.end_if_overtaken()
         if result is None:
             self.work.status = self.work.status or {
                 "label": self.label,
@@ -66,9 +67,15 @@ class Work:
         self.status: dict[str, Any] | None = None
         self._wanted: set[str] = set()
 
+    def end_if_overtaken(self) -> None:
+        """A newer rerun starts without waiting for this one, which must not act on old results.
+
+        Streamlit ends an overtaken rerun when it next touches session_state.
+        """
+        st.session_state.get("page")
+
     @property
     def _ledger(self) -> _Ledger:
-        # Going through session_state every time lets Streamlit end a rerun that is out of date.
         ledger: _Ledger = st.session_state.setdefault(f"{self.page}-work", _Ledger())
         return ledger
 

@@ -17,6 +17,7 @@ from .maths import equations_html
 from .outcomes import cell, rows_around
 
 SWEEP_STEPS = 100  # on each side of zero
+COSTLY_TERMS = 2_000_000  # examples × weights, past which the sweep is ten times coarser
 LIVE_ROWS = 8
 
 
@@ -51,8 +52,10 @@ def _sweep(sheet: Sheet, diagram: Diagram, edge: Edge, gradient: float) -> tuple
     working, experiment = sheet.working, sheet.working.experiment
     weights, position = experiment.weights, working.network.position(edge)
     reach = round_reach(float(np.abs(weights).max()))
+    is_costly = len(weights) * len(experiment.inputs) > COSTLY_TERMS
+    steps = SWEEP_STEPS // (10 if is_costly else 1)
     values = np.array(
-        [float(f"{v:.6g}") for v in np.linspace(-reach, reach, 2 * SWEEP_STEPS + 1).round(9)]
+        [float(f"{v:.6g}") for v in np.linspace(-reach, reach, 2 * steps + 1).round(9)]
     )
     rows = rows_around(working.row, len(experiment.inputs), LIVE_ROWS)
     # A large network over many examples is swept a few values at a time, to bound the memory.
