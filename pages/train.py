@@ -18,7 +18,7 @@ session.amend = lambda old, new: amended(old, new, driver.seen)
 toolbar(session)
 
 work, experiment = Work("train"), session.experiment
-driver.follow(experiment, session.sought)
+driver.follow(experiment, session.sought, session.undone)
 driver.advance(work)
 reviewed = driver.review(work, PATIENCE if player.is_polling("train") else 0)
 work.drop_the_rest()

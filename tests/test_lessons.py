@@ -219,3 +219,14 @@ def test_every_figure_is_valid_plotly(picture):
 
 def test_every_lesson_has_its_words():
     assert tuple(LESSONS) == SURFACE_LESSONS
+
+
+def test_four_rates_straddle_the_limit_at_the_minimum_on_any_surface():
+    outcome = Outcome(shown(compare="rates")(load_preset("two-valleys")))
+    rates = [entrant.experiment.learning_rate for entrant in outcome.study.entrants]
+    assert rates[2] < outcome.limit < rates[3]
+
+
+def test_the_caption_of_random_starts_is_not_rounded_below_the_minimum():
+    caption = scene_of(shown(picture="starts")(load_preset("two-valleys")))["overviewCaption"]
+    assert float(caption.rstrip(".").rpartition(" ")[2]) > 2.1183

@@ -273,3 +273,10 @@ def test_iris_and_the_restaurants():
 def test_newton_refuses_what_it_would_ignore():
     with pytest.raises(InputError, match="plain error"):
         check_settings(replace(CIRCLES, training=Training("newton", l2=0.1)))
+
+
+def test_no_hidden_layer_on_the_circles_is_called_too_simple():
+    flat = amended(CIRCLES, editing.with_sizes(CIRCLES, [2, 1]), 0)
+    assert verdict_after(flat, 100).verdict.kind == "too_simple"
+    again = amended(flat, editing.with_sizes(flat, [2, 3, 1]), 0)
+    assert again.network.activation(1).name == "tanh"

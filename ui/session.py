@@ -39,6 +39,7 @@ class Session(Generic[View]):
         self._undo: deque[State[View]] = deque(maxlen=UNDO_STEPS)
         self._seek = {"id": 0, "frame": 0}
         self.asks_browser = False
+        self.undone = 0
         self._wanted_copy: str | None = None
         self._set(default)
 
@@ -91,6 +92,7 @@ class Session(Generic[View]):
         if self._undo:
             self.message = ""
             self._set(self._undo.pop())
+            self.undone += 1
 
     def _open(self, query: Mapping[str, str], kept: str | None = None) -> bool:
         def opened() -> State[View]:
@@ -102,7 +104,9 @@ class Session(Generic[View]):
         return self.change(opened, "This link cannot be opened")
 
     def enter(self, is_new: bool, by_navigation: bool) -> None:
-        query = st.query_params.to_dict()
+        self._arrive(st.query_params.to_dict(), is_new, by_navigation)
+
+    def _arrive(self, query: dict[str, str], is_new: bool, by_navigation: bool = False) -> None:
         query.pop("embed", None)
         own = dict(parse_qsl(self.address.query))
         if not is_new and {**query, "step": ""} in ({"step": ""}, {**own, "step": ""}):
@@ -132,7 +136,9 @@ class Session(Generic[View]):
         self, scene: Mapping[str, Any], actions: Actions, parts: player.Parts | None = None
     ) -> None:
         """Shows the player, which keeps the address in step and sends back `actions`."""
+        destination = st.session_state.pop("destination", None)
         data = {
+            "destination": destination and shell.page_address(destination),
             **scene,
             "page": self.page,
             "session": self._token,
@@ -143,6 +149,7 @@ class Session(Generic[View]):
         }
         shared = {
             "restore": self.restore,
+            "open": lambda query: self._arrive(dict(parse_qsl(str(query))), is_new=False),
             "undo": lambda _: self.undo(),
             "dismiss": lambda _: setattr(self, "message", ""),
         }

@@ -23,6 +23,11 @@ def page_file(name: str) -> Path:
     return FOLDER.parent / "pages" / f"{name}.py"
 
 
+def page_address(name: str) -> str:
+    """Relative to any other page."""
+    return "./" if name == FRONT_PAGE else name
+
+
 def _navigation() -> st.Page:
     pages = [
         st.Page(page_file(name), title=title, default=name == FRONT_PAGE)
@@ -42,8 +47,6 @@ def begin(name: str, scene: str) -> None:
         # On a cold server a deep link skips app.py, until st.navigation has run once.
         _navigation()
         st.rerun()
-    if destination := st.session_state.pop("destination", None):
-        st.switch_page(page_file(destination))
     st.set_page_config(f"{PAGES[name]} · Backprop Lab", _LOGO, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(_STYLE)

@@ -43,6 +43,7 @@ class Prepared:
     target: str = "y"
     features: tuple[str, ...] = ()  # none means the columns themselves
     is_scaled: bool = False
+    target_mean: float = 0.0
     target_deviation: float = 1.0
 
     @property
@@ -86,13 +87,13 @@ class Data:
         is_shuffled = test_count or count > 16
         order = random_numbers(self.seed, 2).permutation(count) if is_shuffled else np.arange(count)
         train, test = order[test_count:], order[:test_count]
-        points, deviation = samples.points, 1.0
+        points, mean, deviation = samples.points, 0.0, 1.0
         if samples.scaled is not None:
             points = np.where(samples.scaled, _standardized(points, train)[0], points)
         if samples.classes is None:
             targets = samples.answers[:, None].astype(float)
             if samples.scaled is not None:
-                targets, [deviation] = _standardized(targets, train)
+                targets, [mean], [deviation] = _standardized(targets, train)
         else:
             one_hot = np.eye(len(samples.classes))[samples.answers.astype(int)]
             targets = one_hot[:, 1:] if len(samples.classes) == 2 else one_hot
@@ -108,18 +109,19 @@ class Data:
             *names,
             self.features,
             samples.scaled is not None,
+            float(mean),
             float(deviation),
         )
 
 
-def _standardized(values: Array, train: Array) -> tuple[Array, Array]:
+def _standardized(values: Array, train: Array) -> tuple[Array, Array, Array]:
     """By the training rows alone, so the test rows stay unseen. A gap is filled with the mean."""
     own = values[train]
     counts = np.maximum((~np.isnan(own)).sum(axis=0), 1)
     mean = np.nansum(own, axis=0) / counts
     deviation = np.sqrt(np.nansum((own - mean) ** 2, axis=0) / counts)
     deviation = np.where(deviation > 0, deviation, 1)
-    return np.nan_to_num((values - mean) / deviation, copy=False), deviation
+    return np.nan_to_num((values - mean) / deviation, copy=False), mean, deviation
 
 
 def from_examples(inputs: Array, targets: Array, names: list[str]) -> Prepared:

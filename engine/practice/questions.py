@@ -22,7 +22,7 @@ def questions(working: Working) -> list[Quantity]:
     if count > limits.QUESTIONS:
         raise InputError(
             f"working this by hand takes about {count:,} numbers, and the limit is {limits.QUESTIONS}; "
-            "use a smaller network or choose one example"
+            f"use a smaller network{' or choose one example' * working.is_batch}"
         )
     backwards = [unit for layer in reversed(layers) for unit in network.units(layer)]
     asked = []

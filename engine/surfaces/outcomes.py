@@ -48,7 +48,7 @@ def outcomes(
             errors - minimum.error < low - findings.lowest
         )
         take(f"{name}, error {format_number(minimum.error, 3)}", is_there)
-    take(f"error below {format_number(low, 2)}", errors <= low)
+    take(f"error below {format_number(low)}", errors <= low)
     is_diverged = ~(errors <= worst)
     # Runs that flatten out with growing weights share an error, though not a place.
     step = (

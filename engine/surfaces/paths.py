@@ -14,6 +14,7 @@ from ..landscape import Landscape
 from .methods import descent_of, is_newton
 
 TAIL = 40  # the last steps are all kept, since a verdict looks for zigzags in them
+RESTING_STEPS = 32
 LARGEST = 1e150  # squaring anything larger would overflow
 
 
@@ -93,6 +94,10 @@ class _Recorder(Task):
         for _ in range(min(self.stride, self.last - first)):
             descent.step()
             visited.append(descent.weights)
+        if descent.memory is None and np.array_equal(visited[-1].ravel(), self.weights.ravel()):
+            # Newton's steps are costly, and with no memory one that stays put always will.
+            visited += visited[-1:] * min(RESTING_STEPS, self.last - descent.steps_taken)
+            descent.steps_taken = first + len(visited)
         # The errors of a whole stretch are one population, which is far cheaper than one by one.
         weights = np.stack(visited).reshape(len(visited), *self.weights.shape)
         errors = descent.landscape.error(weights)

@@ -44,7 +44,7 @@ def set_rate(rate: float) -> Remedy:
 
 
 def more_steps(experiment: Experiment) -> Remedy | None:
-    steps = min(experiment.training.steps * 5, limits.STEPS)
+    steps = min(max(experiment.training.steps * 5, 50), limits.STEPS)
     return (
         Remedy(f"Run {steps:,} steps", "steps", steps)
         if steps > experiment.training.steps

@@ -15,6 +15,7 @@ from ..landscape import Landscape
 from .methods import METHODS, is_newton, method_of, with_method
 from .paths import Path
 from .planes import Plane, principal_plane, slice_through
+from .survey import MOST_WEIGHTS_POLISHED, minimum_near
 
 RIVALS = {
     "momentum": ("descent", "momentum"),
@@ -119,7 +120,11 @@ class Study:
 
     def _four_rates(self) -> list[Entrant]:
         plain = with_method(self.experiment, "descent")
-        steepest = np.abs(self.landscape.curvature(plain.weights).values).max()
+        is_small = len(self.landscape.positions) <= MOST_WEIGHTS_POLISHED
+        bottom = minimum_near(self.landscape, plain.weights) if is_small else None
+        steepest = np.abs(
+            self.landscape.curvature(bottom.weights if bottom else plain.weights).values
+        ).max()
         limit = 2 / max(float(steepest), 1e-3)
         rates = [float(f"{limit * s:.3g}") if s else plain.learning_rate for s in RATE_SHARES]
         return [

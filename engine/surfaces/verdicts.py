@@ -33,6 +33,7 @@ TITLES = {
     "saturated": "Saturated units",
     "unsure": "Not sure",
     "overfitting": "Overfitting",
+    "too_simple": "Too simple a network",
     "levelled": "Levelled off",
 }
 FEWEST_STEPS = 8
@@ -98,6 +99,8 @@ def calmer(run: Symptoms) -> tuple[str, Remedy]:
     is_plain = experiment.training.optimizer == "descent" and run.is_exact
     limit = stability_limit(experiment, run.landscape, run.path) if is_plain else None
     if limit is None or rate < 0.7 * limit:
+        if run.error > 3 * run.first_error:
+            return " The learning rate is too high.", remedies.set_rate(rate / 10)
         return "", remedies.set_rate(rate / 3)
     where = "above" if rate > limit else "close to"
     return f" The rate is {where} the stability limit, {_n(limit)}.", remedies.set_rate(limit / 2)
@@ -108,7 +111,11 @@ def _diverged(run: Symptoms) -> Verdict | None:
     is_climbing = (
         len(tail) > 4 and (np.diff(tail[-10:]) > 0).all() and tail[-1] > 1.05 * tail[-10:][0]
     )
-    is_huge = run.error > 1e3 * max(run.first_error, run.low)
+    start = max(run.first_error, run.low)
+    # Batch noise hides a steady climb, but not an error that stays far above where it began.
+    is_huge = run.error > 1e3 * start or bool(
+        batch_size(run.experiment) and np.median(tail) > 3 * start
+    )
     if stopped_at is None and not is_huge and not (is_climbing and run.error > run.first_error):
         return None
     why, remedy = calmer(run)

@@ -151,6 +151,13 @@ def _judged(run: Symptoms) -> Verdict:
             "what guessing the mean would give. What is left may be noise, or may need a larger network."
         )
         return Verdict("levelled", evidence)
+    if not run.is_exact and is_level and is_calm and run.network.depth == 1:
+        evidence = (
+            f"The error has settled at {run.shown(run.error)}, {run.error / guess:.0%} of what guessing "
+            "the mean would give. With no hidden layer, the network can only weigh the features that "
+            "it is given: add a layer, or other features."
+        )
+        return Verdict("too_simple", evidence)
     if found.remedy and found.remedy.action == "steps":
         return found._replace(remedy=None)  # here that is the Play button
     return found

@@ -127,3 +127,12 @@ def test_exports_download_from_the_page(visit):
     teacher.click("Share")
     assert b"\\end{document}" in downloaded(teacher, "LaTeX solution")
     assert b"keras.Sequential" in downloaded(teacher, "Keras script")
+
+
+def test_a_delta_just_typed_turns_round_with_the_notation(visit):
+    student = visit("practice?preset=koehn&sheet=1")
+    field = student.page.get_by_label("the delta of G", exact=True)
+    field.fill(".0424")
+    student.page.get_by_text("Mori / Bishop").click()
+    expect(field).to_have_value("-.0424")
+    student.sees(".sheet p", "all right so far")

@@ -119,3 +119,34 @@ def test_an_uploaded_table_stays_text_and_out_of_the_address(visit):
     teacher.sees("h2", "The network and its inputs")
     teacher.address_has("kept=")
     assert "x=" not in teacher.page.url
+
+
+def test_back_returns_through_each_hand_over_to_the_run_and_its_moment(visit):
+    student = visit("train?preset=moons&step=5001")
+    expect(student.part(".train")).to_have_attribute("data-seen", "5000")
+    entries = student.page.evaluate("history.length")
+    student.click("Show its surface")
+    student.sees(".credit", "A slice")
+    student.click("Train this")
+    student.sees(".readout", "training error")
+    assert student.page.evaluate("history.length") == entries + 2
+    student.page.go_back()
+    student.sees(".credit", "A slice")
+    student.page.go_back()
+    student.sees(".readout", "test error")
+    expect(student.part(".train")).to_have_attribute("data-seen", "5000")
+
+
+def test_undo_returns_to_the_moment_and_a_remedy_plays_on(visit):
+    student = visit("train?step=5001")
+    student.click("Network")
+    student.choose("Layer 1 activation", "ReLU")
+    expect(student.part(".train")).to_have_attribute("data-seen", "0")
+    student.press("Escape")
+    student.click("Undo")
+    expect(student.part(".train")).to_have_attribute("data-seen", "5000")
+    student.type("Learning rate", "50")
+    go_to(student, 30)
+    student.sees(".verdict", "Diverged", "rate is too high")
+    student.click("Set the rate to 5")
+    student.sees(".verdict", "Training…")

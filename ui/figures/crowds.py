@@ -105,6 +105,6 @@ def starts_caption(errors: Array, ceiling: float, low: float, spread: float) -> 
     lost = ~(errors <= ceiling)
     return (
         f"{percentage(errors <= low)} of {errors.size:,} starts within ±{format_number(spread)} "
-        f"end below an error of {format_number(low, 2)}"
+        f"end below an error of {format_number(low)}"
         + (f", and {percentage(lost)} diverge." if lost.any() else ".")
     )

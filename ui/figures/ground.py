@@ -180,7 +180,7 @@ class Ground:
             others = total - len(study.axes)
             held = "weight is" if others == 1 else f"{others:,} weights are"
             return f"A slice: the other {held} held, so the path lies on it."
-        return ""
+        return "This network has one weight, so its surface is a curve." * (total == 1)
 
 
 def outcome_colours(found: list[Outcome]) -> list[str]:

@@ -91,7 +91,8 @@ class DataPlane:
             return ""
         return (
             f"The points are projected from {width} inputs onto the plane that holds {self._fitted[1]:.0%} "
-            "of their variance. The colours are a slice along it, so a point may lie on another class’s."
+            "of their variance. The colours are a slice along it, so they may not match "
+            "a point’s own output."
         )
 
     def _groups(self) -> list[tuple[str, str, str, Array]]:

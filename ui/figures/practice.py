@@ -89,6 +89,7 @@ def practice_scene(working: Working, typed: Mapping[Quantity, str]) -> Json:
         "weights": charts.numbers(experiment.weights[diagram.positions].clip(-1e299, 1e299), 3),
         "labels": [sheet.number(of_edge("weight", edge), 4) for edge in diagram.edges],
         "newLabels": list(map(new_weight, diagram.edges)),
+        "notation": working.notation.name,
         "givens": _givens(working),
         "summary": _summary(working, asked, marks),
     }

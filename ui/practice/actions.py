@@ -8,7 +8,7 @@ from engine.practice.questions import questions
 
 from ..player import Actions
 from ..session import Session, hand_over
-from .view import PracticeView, answers_of, joined
+from .view import PracticeView, answers_of, converted, joined
 
 
 def actions(session: Session[PracticeView], working: Working) -> Actions:
@@ -22,13 +22,20 @@ def actions(session: Session[PracticeView], working: Working) -> Actions:
         if own and own.status in ("right", "carried"):
             session.seek(number + 1)
 
-    def check(texts: list[str]) -> None:
-        session.look(answers=joined(dict(zip(asked, map(str, texts), strict=False)), asked))
+    def keep(request: dict[str, Any]) -> None:
+        # A click on the other notation can arrive together with what was typed just before it.
+        typed = {
+            quantity: str(text).strip()
+            for quantity, text in zip(asked, request["texts"], strict=False)
+        }
+        session.look(
+            answers=joined(converted(typed, request["notation"], session.view.notation), asked)
+        )
+
+    def check(request: dict[str, Any]) -> None:
+        keep(request)
         if first := first_mistake(mark(working, answers_of(session.view, asked))):
             session.seek(asked.index(first))
-
-    def keep(texts: list[str]) -> None:
-        session.look(answers=joined(dict(zip(asked, map(str, texts), strict=False)), asked))
 
     return {
         "answer": answer,

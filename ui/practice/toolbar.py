@@ -1,6 +1,5 @@
 """The practice page's controls."""
 
-import re
 from dataclasses import replace
 from functools import partial
 
@@ -21,7 +20,7 @@ from ..exports.worksheet import Variant, answer_key, worksheets
 from ..session import Session, state_on
 from ..walk.view import DEFAULT as FRONT_PAGE
 from ..work import pool
-from .view import PracticeView, answers_of, joined
+from .view import PracticeView, answers_of, converted, joined
 
 FROM_FRONT_PAGE = "front-page"
 
@@ -74,14 +73,8 @@ def toolbar(session: Session[PracticeView], working: Working) -> None:
 
 
 def _notation(session: Session[PracticeView], working: Working, name: str) -> None:
-    """The two notations' deltas have opposite signs, so those already typed are turned round."""
     asked = questions(working)
-    answers = answers_of(session.view, asked)
-    for quantity, text in answers.items():
-        if quantity.kind == "delta" and NOTATIONS[name].delta_sign != working.notation.delta_sign:
-            answers[quantity] = (
-                text[1:] if re.match("[-−–]", text) else f"-{text.removeprefix('+')}"
-            )
+    answers = converted(answers_of(session.view, asked), session.view.notation, name)
     session.look(notation=name, answers=joined(answers, asked))
 
 

@@ -35,6 +35,19 @@ def answers_of(view: PracticeView, asked: list[Quantity]) -> dict[Quantity, str]
     return {quantity: text for quantity, text in zip(asked, texts, strict=False) if text}
 
 
+def converted(answers: dict[Quantity, str], old: str, new: str) -> dict[Quantity, str]:
+    """The two notations' deltas have opposite signs, so those already typed are turned round."""
+    turns = NOTATIONS[old].delta_sign != NOTATIONS[new].delta_sign
+
+    def turned(text: str) -> str:
+        return text[1:] if text[0] in "-−–" else f"-{text.removeprefix('+')}"
+
+    return {
+        q: turned(text) if turns and text and q.kind == "delta" else text
+        for q, text in answers.items()
+    }
+
+
 def joined(answers: dict[Quantity, str], asked: list[Quantity]) -> str:
     texts = (
         answers.get(quantity, "").strip().replace(SEPARATOR, "?")[:LONGEST_ANSWER]

@@ -38,7 +38,7 @@ def _unequal(old: Experiment) -> Experiment:
 
 LESSONS = {
     "two-valleys": Lesson(
-        "This network has just two weights, so the map is its whole error. Descent only goes "
+        "This network has just two weights, so two axes show its whole error. Descent only goes "
         "downhill, so the start decides between the global optimum and a local one.",
         (("See it in 3D", shown(picture="3d")), ("Colour every start", shown(picture="basins"))),
     ),

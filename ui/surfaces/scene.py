@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.surfaces.methods import METHODS
 from engine.surfaces.outcomes import Outcome, outcomes
 from engine.surfaces.populations import Grid, Sweep
 from engine.surfaces.symptoms import low_error
@@ -139,8 +140,9 @@ class SurfaceScene:
             return crowds.starts_caption(
                 crowd.ends.errors, self.ceiling, self.low, self.surface.spread
             )
-        if self.surface.picture == "rates":
-            return (
-                f"The error after {steps}. Triangles diverged; dashes mark the limit. Click a rate."
-            )
-        return f"The error after {steps}. Red cells diverged. Click a cell to watch that run."
+        # Newton has no rate and Adam no momentum, so the method here may not be the one chosen.
+        method = METHODS[crowd.experiment.training.optimizer]
+        if self.surface.picture == "momentum":
+            return f"{method}, after {steps}. Red cells diverged. Click a cell to watch that run."
+        limit = "; dashes mark the limit" if self.results.judgement.stability_limit else ""
+        return f"{method}, after {steps}. Triangles diverged{limit}. Click a rate."

@@ -41,14 +41,17 @@ class Driver:
         self.is_playing = False
         self.feed: Json | None = None
         self._sought: object = None
+        self._left_at: dict[str, int] = {}  # where each earlier run stood, for Undo
+        self._undone = 0
         self._names = count(secrets.randbelow(2**40))
 
-    def follow(self, experiment: Experiment, sought: tuple[int, int]) -> None:
+    def follow(self, experiment: Experiment, sought: tuple[int, int], undone: int) -> None:
         """Catches up with any edit, and with a moment named by a link."""
         origin = origin_of(experiment)
         run_key = fingerprint(origin, stage_of(experiment, 0), experiment.earlier)
         if run_key == self.run_key and sought == self._sought:
             return
+        self._left_at[self.run_key] = self.seen
         # A worker needs the training rows and a sample to score, but not the whole table.
         light = replace(experiment, data=None)
         if origin == self.origin:
@@ -59,6 +62,9 @@ class Driver:
             is_canvas = bool(own and own.classes and own.scaled is None and len(own.columns) == 2)
             self.plane = DataPlane(prepared_of(experiment).first(SCORED_ROWS), is_canvas)
             self.seen = 0
+        if undone != self._undone and origin != self.origin:
+            self.seen = self._left_at.get(run_key, 0)
+        self._undone = undone
         if sought != self._sought:
             self.seen = sought[1]
         self.origin, self.run_key, self._sought = origin, run_key, sought

@@ -77,7 +77,7 @@ def scene_data(experiment: Experiment, driver: Driver, name: str | None) -> Json
     keyframes, examples = driver.history.keyframes, len(experiment.inputs)
     errors = [e for k in keyframes for e in (k.train_error, k.test_error) if e is not None] or [1.0]
     # Round ranges that seldom change, since each change costs a redraw.
-    tallest = min(max(errors), 3 * errors[0]) or 1.0
+    tallest = min(max(errors), max(3 * errors[0], 2 * float(np.median(errors)))) or 1.0
     top = float(f"{tallest * 1.1:.0e}")
     top = top if top >= tallest else top * 1.5
     end = round_reach(max(keyframes[-1].moment.seen / examples if keyframes else 0, 40) / 1.2)
@@ -145,7 +145,9 @@ def _review(driver: Driver, found: Review) -> Json:
     def answers(values: Array) -> list[str]:
         if classes and (plane.has_many_classes or values is rows.targets):
             return [classes[n] for n in classes_of(values)]
-        return list(map(cell, values))
+        return list(
+            map(cell, values * plane.prepared.target_deviation + plane.prepared.target_mean)
+        )
 
     worst = np.argsort(-scored.errors, kind="stable")[:LISTED_EXAMPLES]
     is_all = len(scored.errors) <= LISTED_EXAMPLES

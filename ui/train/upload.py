@@ -51,8 +51,8 @@ class Draft:
         table = pool().submit(Once(partial(_read, self.content, has_header))).result(300)
         if table is None:
             raise InputError("reading it took too long")
-        self.table = table
-        self.aim_at(len(table.columns) - 1)
+        self.table, last = table, len(table.columns) - 1
+        self.aim_at(min(self.roles.target, last) if self.generation else last)
 
     def aim_at(self, target: int) -> None:
         self.generation += 1

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine import limits
+from engine.editing import with_activation
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.files.presets import preset
@@ -51,5 +52,8 @@ def amended(old: Experiment, new: Experiment, seen: int) -> Experiment:
     """A new way of learning forks the run at this moment. Any other change starts it again."""
     if origin_of(old) == origin_of(new):
         return new if stage_of(old, 0) == stage_of(new, 0) else forked(old, new, seen)
+    if old.network.depth == 1 < new.network.depth:
+        for layer in range(1, new.network.depth):
+            new = with_activation(new, layer, "tanh")
     is_resized = len(new.weights) != len(old.weights) and old.data is not None
     return replace(redrawn(new) if is_resized else new, earlier=())

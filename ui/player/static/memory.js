@@ -52,3 +52,9 @@ export function whenReconnected(then, signal) {
   if (app) observer.observe(app, { attributeFilter: [name] });
   signal.addEventListener("abort", () => observer.disconnect());
 }
+
+/** Streamlit follows the address. Its own switch_page would add two entries to the history. */
+export function goToPage(address) {
+  history.pushState({}, "", new URL(address, location.href));
+  window.dispatchEvent(new PopStateEvent("popstate"));
+}

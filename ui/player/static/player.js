@@ -6,7 +6,7 @@
 
 import { box, CLOSE, clamp, element, iconButton } from "./dom.js";
 import { listenForKeys, releaseFocus } from "./keys.js";
-import { remember, storedWork, whenReconnected } from "./memory.js";
+import { goToPage, remember, storedWork, whenReconnected } from "./memory.js";
 import { Parts } from "./parts.js";
 import { readPalette } from "./plot.js";
 import { Progress } from "./progress.js";
@@ -48,6 +48,9 @@ export class Player {
     listenForKeys((command) => this.root.isConnected && this.run(command), signal);
     window.addEventListener("resize", () => this.fillWindow(), { signal });
     window.addEventListener("pagehide", () => this.addressTimer && this.writeAddress(), { signal });
+    const wentBack = () =>
+      this.path === location.pathname && this.send("open", location.search.slice(1));
+    window.addEventListener("popstate", wentBack, { signal });
     whenReconnected(() => this.send("hello"), signal);
     this.observer = new ResizeObserver(() => this.resized());
     this.observer.observe(this.root);
@@ -55,6 +58,7 @@ export class Player {
 
   update(data, send, poll) {
     Object.assign(this, { send, poll });
+    if (this.path && this.path !== location.pathname) return; // on its way to another page
     if (this.data && this.data.session !== data.session && storedWork(data.page)) {
       // The server has restarted, or is another replica: this tab has the only copy of the work.
       this.data.session = data.session;
@@ -75,6 +79,11 @@ export class Player {
     if (data.message || this.message.textContent !== NOT_STORED) this.say(data.message);
     releaseFocus();
     this.fillWindow();
+    if (data.destination) {
+      this.writeAddress();
+      goToPage(data.destination);
+      return;
+    }
     this.root.classList.toggle("offline", Boolean(data.isOffline));
     this.root.classList.toggle("waiting", Boolean(data.isWaiting));
     if (!data.isWaiting) this.show(data);

@@ -14,18 +14,19 @@ export class Sheet {
   }
 
   send(action) {
-    this.player.send(
-      action,
-      this.fields.map((field) => field.value),
-    );
+    this.player.send(action, {
+      texts: this.fields.map((field) => field.value),
+      notation: this.notation,
+    });
   }
 
-  load({ frames, summary, session, seek }) {
+  load({ frames, summary, session, seek, notation }) {
     this.summary.textContent = summary;
     const shape = JSON.stringify(frames.map(({ symbol, title }) => symbol + title));
     if (shape !== this.shape) this.build(frames);
-    const isReplaced = shape !== this.shape || this.seek !== `${session} ${seek.id}`;
-    Object.assign(this, { shape, seek: `${session} ${seek.id}` });
+    const isReplaced =
+      shape !== this.shape || notation !== this.notation || this.seek !== `${session} ${seek.id}`;
+    Object.assign(this, { shape, notation, seek: `${session} ${seek.id}` });
     frames.forEach(({ typed, status }, n) => {
       const field = this.fields[n];
       // What has been typed since the last message went out stays.

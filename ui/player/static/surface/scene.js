@@ -98,7 +98,7 @@ export class Scene {
     this.legend.replaceChildren(...chips, ...key);
     const guide = data.isCurve
       ? "The line is the tangent, and the arrow is the next step."
-      : "The arrows point downhill: grey along each axis, and bold for the two combined.";
+      : `The ${data.isRelief ? "short lines at the dot" : "arrows"} point downhill: thin along each axis, and bold for the two combined.`;
     this.caption.textContent = `${data.caption} ${guide}`;
     this.undo.disabled = !data.canUndo;
     this.rate.load(data.slider);

@@ -61,7 +61,7 @@ export class Sketch {
       const { x, y } = along(
         from,
         to,
-        edges.length <= 2 ? 0.5 : sharesSource ? 0.6 : 0.36 + 0.04 * n,
+        edges.length <= 2 ? 0.5 : rows > 4 ? 0.2 + 0.5 * n : sharesSource ? 0.6 : 0.36 + 0.04 * n,
       );
       paintLabel(pen, [x, y], text, colour(edge), palette.panel);
     });

@@ -65,6 +65,8 @@ export class Clock {
       this.buffer = [];
       this.asked += isDone;
       this.show(frames.at(-1));
+      if (isDone && this.playsAfterJump && !this.isPlaying) this.play();
+      this.playsAfterJump &&= !isDone;
     } else {
       this.buffer.push(...frames);
     }

@@ -159,7 +159,15 @@ export class NetworkPicture {
     });
     for (const caption of this.captions) pen.fillText(...caption);
     pen.fillStyle = palette.text;
-    this.tiles.forEach(({ x, y, size, layer }, n) => {
+    this.tiles.forEach(({ x, y, size, layer, unit }, n) => {
+      // Verdicts speak of units by their letters.
+      pen.textAlign = "left";
+      if (layer && size >= 2.4 * this.fontSize)
+        pen.fillText(
+          this.stage.structure.units[unit].name,
+          x - size / 2 + 3,
+          y - size / 2 + 0.7 * this.fontSize,
+        );
       const room = this.rooms[layer ? 1 : 0] + 1;
       let name = this.stage.names[n];
       while (name.length > 2 && pen.measureText(name).width > room) name = `${name.slice(0, -2)}…`;

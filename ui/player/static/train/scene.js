@@ -29,7 +29,10 @@ export class Scene {
     [this.network, this.errors] = [new NetworkPicture(), new Chart()];
     this.regions = new Regions(stepThrough, (request) => player.send("place", request));
     this.details = new Details(stepThrough);
-    this.verdict = new VerdictCard(() => player.send("cure"));
+    this.verdict = new VerdictCard(() => {
+      this.clock.playsAfterJump = true;
+      player.send("cure");
+    });
     this.epoch = element("input", {
       type: "text",
       inputMode: "decimal",
@@ -44,7 +47,7 @@ export class Scene {
       "under",
       element("label", {}, "Epoch ", this.epoch),
       this.readout,
-      element("label", {}, this.byGradient, " Colour edges by gradient"),
+      element("label", {}, this.byGradient, " Edges by gradient"),
     );
     const below = box("panel", this.errors.root, this.verdict.root, this.details.root);
     this.root = box(
