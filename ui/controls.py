@@ -12,7 +12,13 @@ import streamlit as st
 Choice = TypeVar("Choice")
 
 
-def _bound(key: str, value: object, changed: Callable[[Any], object]) -> dict[str, Any]:
+def renew() -> None:
+    """Replaces every widget, so that a value left in the browser cannot pass for an edit."""
+    st.session_state["renewals"] = st.session_state.get("renewals", 0) + 1
+
+
+def _bound(name: str, value: object, changed: Callable[[Any], object]) -> dict[str, Any]:
+    key = f"{name}-{st.session_state.get('renewals', 0)}"
     # Writing an unchanged value would wipe out whatever is being typed in that field.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value

@@ -17,7 +17,7 @@ from engine.files.reading import from_document
 from engine.files.writing import to_document
 from engine.settings import Surface
 
-from . import player, shell
+from . import controls, player, shell
 from .address import State, View, address_of, read_setting, state_from
 from .player import Actions
 
@@ -40,6 +40,7 @@ class Session(Generic[View]):
         self._seek = {"id": 0, "frame": 0}
         self.asks_browser = False
         self.undone = 0
+        self._opened: float | None = None
         self._wanted_copy: str | None = None
         self._set(default)
 
@@ -101,10 +102,16 @@ class Session(Generic[View]):
             self.seek(step - 1)
             return state
 
+        controls.renew()
         return self.change(opened, "This link cannot be opened")
 
     def enter(self, is_new: bool, by_navigation: bool) -> None:
         self._arrive(st.query_params.to_dict(), is_new, by_navigation)
+
+    def _go_back(self, address: Mapping[str, Any]) -> None:
+        if address["id"] != self._opened:
+            self._opened = address["id"]
+            self._arrive(dict(parse_qsl(address["query"])), is_new=False)
 
     def _arrive(self, query: dict[str, str], is_new: bool, by_navigation: bool = False) -> None:
         query.pop("embed", None)
@@ -141,6 +148,8 @@ class Session(Generic[View]):
             "destination": destination and shell.page_address(destination),
             **scene,
             "page": self.page,
+            "pages": list(shell.PAGES),
+            "opened": self._opened,
             "session": self._token,
             "query": self.address.query,
             "seek": self._seek,
@@ -149,7 +158,7 @@ class Session(Generic[View]):
         }
         shared = {
             "restore": self.restore,
-            "open": lambda query: self._arrive(dict(parse_qsl(str(query))), is_new=False),
+            "open": self._go_back,
             "undo": lambda _: self.undo(),
             "dismiss": lambda _: setattr(self, "message", ""),
         }

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from engine import load_preset
@@ -121,7 +122,8 @@ def test_an_uploaded_table_stays_text_and_out_of_the_address(visit):
     assert "x=" not in teacher.page.url
 
 
-def test_back_returns_through_each_hand_over_to_the_run_and_its_moment(visit):
+@pytest.mark.parametrize("pause", [0, 60, 1000])
+def test_back_returns_through_each_hand_over_to_the_run_and_its_moment(visit, pause):
     student = visit("train?preset=moons&step=5001")
     expect(student.part(".train")).to_have_attribute("data-seen", "5000")
     entries = student.page.evaluate("history.length")
@@ -131,10 +133,11 @@ def test_back_returns_through_each_hand_over_to_the_run_and_its_moment(visit):
     student.sees(".readout", "training error")
     assert student.page.evaluate("history.length") == entries + 2
     student.page.go_back()
-    student.sees(".credit", "A slice")
+    student.page.wait_for_timeout(pause)
     student.page.go_back()
     student.sees(".readout", "test error")
     expect(student.part(".train")).to_have_attribute("data-seen", "5000")
+    assert "train?preset=moons" in student.page.url
 
 
 def test_undo_returns_to_the_moment_and_a_remedy_plays_on(visit):

@@ -49,7 +49,7 @@ def preload(scene: str) -> None:
 
 def _mount(entry: str, key: str, data: Mapping[str, Any], actions: Actions) -> None:
     def act() -> None:
-        action = st.session_state[key].get("action")
+        action = st.session_state.get(key, {}).get("action")
         if action and action["name"] in actions:
             actions[action["name"]](action.get("value"))
 

@@ -53,6 +53,24 @@ export function whenReconnected(then, signal) {
   signal.addEventListener("abort", () => observer.disconnect());
 }
 
+let wentBackTo = null;
+window.addEventListener("popstate", ({ isTrusted }) => {
+  wentBackTo = isTrusted
+    ? { id: performance.now(), path: location.pathname, query: location.search.slice(1) }
+    : null;
+});
+
+/** Where Back or Forward led, until the server says it has `opened` that: quick presses skip reruns. */
+export function unopenedAddress(opened) {
+  if (wentBackTo?.id === opened || wentBackTo?.path !== location.pathname) wentBackTo = null;
+  return wentBackTo;
+}
+
+/** The page that the address names. The first of `pages` is the front page. */
+export function addressedPage(pages) {
+  return pages.find((page) => location.pathname.endsWith(`/${page}`)) ?? pages[0];
+}
+
 /** Streamlit follows the address. Its own switch_page would add two entries to the history. */
 export function goToPage(address) {
   history.pushState({}, "", new URL(address, location.href));

@@ -6,7 +6,14 @@
 
 import { box, CLOSE, clamp, element, iconButton } from "./dom.js";
 import { listenForKeys, releaseFocus } from "./keys.js";
-import { goToPage, remember, storedWork, whenReconnected } from "./memory.js";
+import {
+  addressedPage,
+  goToPage,
+  remember,
+  storedWork,
+  unopenedAddress,
+  whenReconnected,
+} from "./memory.js";
 import { Parts } from "./parts.js";
 import { readPalette } from "./plot.js";
 import { Progress } from "./progress.js";
@@ -49,7 +56,7 @@ export class Player {
     window.addEventListener("resize", () => this.fillWindow(), { signal });
     window.addEventListener("pagehide", () => this.addressTimer && this.writeAddress(), { signal });
     const wentBack = () =>
-      this.path === location.pathname && this.send("open", location.search.slice(1));
+      this.path === location.pathname && unopenedAddress() && this.send("open", unopenedAddress());
     window.addEventListener("popstate", wentBack, { signal });
     whenReconnected(() => this.send("hello"), signal);
     this.observer = new ResizeObserver(() => this.resized());
@@ -66,6 +73,11 @@ export class Player {
       return;
     }
     data.parts = this.parts.receive(data);
+    const unopened = data.pages && unopenedAddress(data.opened);
+    if (unopened) {
+      if (addressedPage(data.pages) === data.page) send("open", unopened);
+      return;
+    }
     if (!data.parts) {
       send("resend");
       return;
@@ -165,6 +177,7 @@ export class Player {
     clearTimeout(this.addressTimer);
     this.addressTimer = null;
     if (!this.page || !this.root.isConnected || this.path !== location.pathname) return;
+    if (unopenedAddress()) return;
     const isSafe = remember(this.page, this.address, (this.scene.position ?? this.frame) + 1);
     if (!isSafe && !this.hasWarned) this.say(NOT_STORED);
     this.hasWarned = !isSafe;
