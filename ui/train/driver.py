@@ -51,7 +51,9 @@ class Driver:
         run_key = fingerprint(origin, stage_of(experiment, 0), experiment.earlier)
         if run_key == self.run_key and sought == self._sought:
             return
-        self._left_at[self.run_key] = self.seen
+        # An edit may interrupt a replay, and Undo should then finish it.
+        replay = self.request if self.request and not self.request.speed else None
+        self._left_at[self.run_key] = replay.seen if replay else self.seen
         # A worker needs the training rows and a sample to score, but not the whole table.
         light = replace(experiment, data=None)
         if origin == self.origin:
