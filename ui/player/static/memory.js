@@ -66,6 +66,17 @@ export function unopenedAddress(opened) {
   return wentBackTo;
 }
 
+// If Back overtakes a rerun, Streamlit pushes that rerun's page, and the next Back would land there.
+const pushState = history.pushState.bind(history);
+history.pushState = (...entry) => unopenedAddress() || pushState(...entry);
+window.addEventListener(
+  "click",
+  ({ target }) => {
+    if (target.closest?.("a[href]")) wentBackTo = null;
+  },
+  { capture: true },
+);
+
 /** The page that the address names. The first of `pages` is the front page. */
 export function addressedPage(pages) {
   return pages.find((page) => location.pathname.endsWith(`/${page}`)) ?? pages[0];
@@ -73,6 +84,6 @@ export function addressedPage(pages) {
 
 /** Streamlit follows the address. Its own switch_page would add two entries to the history. */
 export function goToPage(address) {
-  history.pushState({}, "", new URL(address, location.href));
+  pushState({}, "", new URL(address, location.href));
   window.dispatchEvent(new PopStateEvent("popstate"));
 }

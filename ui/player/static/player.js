@@ -64,7 +64,7 @@ export class Player {
   }
 
   update(data, send, poll) {
-    Object.assign(this, { send, poll });
+    Object.assign(this, { send, poll: () => this.path === location.pathname && poll() });
     if (this.path && this.path !== location.pathname) return; // on its way to another page
     if (this.data && this.data.session !== data.session && storedWork(data.page)) {
       // The server has restarted, or is another replica: this tab has the only copy of the work.
