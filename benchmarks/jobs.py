@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 
-def seeded_document(sizes: list[int], examples: int = 4) -> dict[str, Any]:
+def seeded_document(
+    sizes: list[int], activation: str = "tanh", examples: int = 4
+) -> dict[str, Any]:
     random = np.random.default_rng(0)
     return {
         "version": 1,
-        "layers": [{"activation": "tanh", "units": units} for units in sizes[1:]],
+        "layers": [{"activation": activation, "units": units} for units in sizes[1:]],
         "initializer": {"scheme": "glorot", "seed": 1},
         "loss": "half_squared",
         "inputs": random.uniform(-1, 1, (examples, sizes[0])).round(1).tolist(),

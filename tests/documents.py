@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from hypothesis import strategies as st
 
+from benchmarks.jobs import seeded_document
 from engine import ACTIVATIONS, LOSSES
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -27,18 +28,7 @@ def single_unit(activation, weight, loss="half_squared", target=1, **changes):
 
 
 def seeded(sizes, activation="tanh", examples=2, **changes):
-    random = np.random.default_rng(0)
-    return {
-        "version": 1,
-        "layers": [{"activation": activation, "units": units} for units in sizes[1:]],
-        "initializer": {"scheme": "glorot", "seed": 1},
-        "loss": "half_squared",
-        "inputs": random.uniform(-1, 1, (examples, sizes[0])).round(1).tolist(),
-        "targets": random.integers(0, 2, (examples, sizes[-1])).tolist(),
-        "example": 0,
-        "learning_rate": 0.5,
-        **changes,
-    }
+    return seeded_document(sizes, activation, examples) | {"learning_rate": 0.5} | changes
 
 
 @st.composite
