@@ -37,7 +37,7 @@ class Session(Generic[View]):
         self.amend: Callable[[Experiment, Experiment], Experiment] = lambda old, new: new
         self._token = secrets.token_hex(4)
         self._undo: deque[State[View]] = deque(maxlen=UNDO_STEPS)
-        self._seek = {"id": 0, "frame": 0}
+        self._seek: dict[str, Any] = {"id": 0, "frame": None}
         self.asks_browser = False
         self.undone = 0
         self._opened: float | None = None
@@ -58,9 +58,10 @@ class Session(Generic[View]):
     @property
     def sought(self) -> tuple[int, int]:
         """How many times the player has been sent somewhere, and where it was sent last."""
-        return self._seek["id"], self._seek["frame"]
+        return self._seek["id"], self._seek["frame"] or 0
 
-    def seek(self, frame: int, play: bool = False) -> None:
+    def seek(self, frame: int | None, play: bool = False) -> None:
+        """None is the frame that the scene opens on."""
         self._seek = {"id": self._seek["id"] + 1, "frame": frame, "play": play}
 
     def change(self, make: Callable[[], State[View]], failure: str = "Not changed") -> bool:
@@ -99,7 +100,7 @@ class Session(Generic[View]):
         def opened() -> State[View]:
             step = read_setting("step", query.get("step", "1"), 1, {"range": (1, limits.SEEN)})
             state = state_from(query, self.default, kept)
-            self.seek(step - 1)
+            self.seek(step - 1 if "step" in query else None)
             return state
 
         controls.renew()
@@ -143,9 +144,8 @@ class Session(Generic[View]):
         self, scene: Mapping[str, Any], actions: Actions, parts: player.Parts | None = None
     ) -> None:
         """Shows the player, which keeps the address in step and sends back `actions`."""
-        destination = st.session_state.pop("destination", None)
         data = {
-            "destination": destination and shell.page_address(destination),
+            "destination": st.session_state.get("destination"),
             **scene,
             "page": self.page,
             "pages": list(shell.PAGES),
@@ -186,7 +186,16 @@ def hand_over(page: str, experiment: Experiment, base: str | None, back: str | N
     """Opens another page on this experiment. Undo there brings back what it had."""
     if page in shell.PAGES:
         st.session_state[f"handed-to-{page}"] = {"experiment": experiment, "preset": base}
-        st.session_state.update({"destination": page, "way-back": back})
+        st.session_state["way-back"] = back
+        go_to(page)
+
+
+def go_to(page: str) -> None:
+    """The browser makes the move. It is asked until it has, since any rerun can be overtaken."""
+    st.session_state["destination"] = {
+        "id": secrets.token_hex(4),
+        "address": shell.page_address(page),
+    }
 
 
 def open_session(
@@ -197,6 +206,8 @@ def open_session(
     session = session_of(page, default, check)
     last_page = st.session_state.get("page")
     st.session_state["page"] = page
+    if last_page != page:
+        st.session_state.pop("destination", None)
     if handed := st.session_state.pop(f"handed-to-{page}", None):
         if session.change(lambda: replace(default, **handed), "That network cannot be shown here"):
             session.seek(0)

@@ -10,7 +10,7 @@ from engine.explain.numbers import parse_number
 from engine.network import Edge, Network
 
 from ..player import Actions
-from ..session import Session, hand_over
+from ..session import Session, go_to, hand_over
 from .view import WalkView, sheet_of
 
 
@@ -40,7 +40,8 @@ def actions(session: Session[WalkView]) -> Actions:
             session.edit(lambda old: replace(old, example=row))
 
     def go_back(_: Any) -> None:
-        st.session_state["destination"] = st.session_state.pop("way-back", None)
+        if page := st.session_state.pop("way-back", None):
+            go_to(page)
 
     def hand(page: str) -> None:
         hand_over(page, session.experiment, session.state.preset)

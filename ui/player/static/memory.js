@@ -16,9 +16,9 @@ export function storedWork(page) {
 }
 
 /** Returns false if the work is neither in the address nor stored. */
-export function remember(page, address, step) {
+export function remember(page, address, step, firstStep) {
   const query = new URLSearchParams(address.query);
-  if (step > 1) query.set("step", step);
+  if (step !== firstStep) query.set("step", step);
   let isStored = true;
   try {
     sessionStorage.setItem(storageKey(page), query);
@@ -54,10 +54,16 @@ export function whenReconnected(then, signal) {
 }
 
 let wentBackTo = null;
+// True from a change of address until the page that it names is on show.
+let isUnderWay = false;
 window.addEventListener("popstate", ({ isTrusted }) => {
-  wentBackTo = isTrusted
-    ? { id: performance.now(), path: location.pathname, query: location.search.slice(1) }
-    : null;
+  isUnderWay = true;
+  if (isTrusted)
+    wentBackTo = {
+      id: performance.now(),
+      path: location.pathname,
+      query: location.search.slice(1),
+    };
 });
 
 /** Where Back or Forward led, until the server says it has `opened` that: quick presses skip reruns. */
@@ -66,13 +72,17 @@ export function unopenedAddress(opened) {
   return wentBackTo;
 }
 
-// If Back overtakes a rerun, Streamlit pushes that rerun's page, and the next Back would land there.
+export function arrived() {
+  isUnderWay = false;
+}
+
+// Streamlit pushes the page of every rerun, even one that a change of address has overtaken.
 const pushState = history.pushState.bind(history);
-history.pushState = (...entry) => unopenedAddress() || pushState(...entry);
+history.pushState = (...entry) => isUnderWay || pushState(...entry);
 window.addEventListener(
   "click",
   ({ target }) => {
-    if (target.closest?.("a[href]")) wentBackTo = null;
+    if (target.closest?.("a[href]")) [wentBackTo, isUnderWay] = [null, false];
   },
   { capture: true },
 );
@@ -82,8 +92,15 @@ export function addressedPage(pages) {
   return pages.find((page) => location.pathname.endsWith(`/${page}`)) ?? pages[0];
 }
 
-/** Streamlit follows the address. Its own switch_page would add two entries to the history. */
-export function goToPage(address) {
+const followed = new Set();
+
+/** Goes to a destination once, however many reruns name it. Returns whether it did. */
+export function goToPage({ id, address }) {
+  if (followed.has(id)) return false;
+  followed.add(id);
+  // Streamlit's own switch_page would add two entries to the history.
   pushState({}, "", new URL(address, location.href));
+  wentBackTo = null;
   window.dispatchEvent(new PopStateEvent("popstate"));
+  return true;
 }

@@ -8,6 +8,7 @@ import { box, CLOSE, clamp, element, iconButton } from "./dom.js";
 import { listenForKeys, releaseFocus } from "./keys.js";
 import {
   addressedPage,
+  arrived,
   goToPage,
   remember,
   storedWork,
@@ -65,7 +66,7 @@ export class Player {
 
   update(data, send, poll) {
     Object.assign(this, { send, poll: () => this.path === location.pathname && poll() });
-    if (this.path && this.path !== location.pathname) return; // on its way to another page
+    if (data.pages && addressedPage(data.pages) !== data.page) return; // on its way to another page
     if (this.data && this.data.session !== data.session && storedWork(data.page)) {
       // The server has restarted, or is another replica: this tab has the only copy of the work.
       this.data.session = data.session;
@@ -75,9 +76,10 @@ export class Player {
     data.parts = this.parts.receive(data);
     const unopened = data.pages && unopenedAddress(data.opened);
     if (unopened) {
-      if (addressedPage(data.pages) === data.page) send("open", unopened);
+      send("open", unopened);
       return;
     }
+    arrived();
     if (!data.parts) {
       send("resend");
       return;
@@ -93,8 +95,7 @@ export class Player {
     this.fillWindow();
     if (data.destination) {
       this.writeAddress();
-      goToPage(data.destination);
-      return;
+      if (goToPage(data.destination)) return;
     }
     this.root.classList.toggle("offline", Boolean(data.isOffline));
     this.root.classList.toggle("waiting", Boolean(data.isWaiting));
@@ -106,7 +107,7 @@ export class Player {
   show(data) {
     const seek = `${data.session} ${data.seek.id}`;
     const place = places.get(data.page);
-    let frame = data.seek.frame;
+    let frame = data.seek.frame ?? data.opening ?? 0;
     if (place?.seek === seek) {
       frame = this.data ? this.scene.sameFrame(this.frame, data) : place.frame;
     } else if (this.data) {
@@ -178,7 +179,8 @@ export class Player {
     this.addressTimer = null;
     if (!this.page || !this.root.isConnected || this.path !== location.pathname) return;
     if (unopenedAddress()) return;
-    const isSafe = remember(this.page, this.address, (this.scene.position ?? this.frame) + 1);
+    const steps = [this.scene.position ?? this.frame, this.data?.opening ?? 0].map((n) => n + 1);
+    const isSafe = remember(this.page, this.address, ...steps);
     if (!isSafe && !this.hasWarned) this.say(NOT_STORED);
     this.hasWarned = !isSafe;
     this.written = performance.now();
