@@ -1,12 +1,18 @@
 """Activation functions, each with its derivative directly beneath it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from functools import cached_property
+from typing import ClassVar, Literal
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, Fixed
+from .errors import InputError
+
+# How a unit makes its sum s: Σ w h, Σ (h − w)², or the largest w h. Its bias adds to any of them.
+Rule = Literal["weighted", "distance", "largest"]
 
 
 @dataclass(frozen=True)
@@ -16,6 +22,7 @@ class Activation(ABC):
     name: ClassVar[str]
     label: ClassVar[str]
     has_kink: ClassVar[bool] = False  # True where there is no derivative at s = 0
+    rule: ClassVar[Rule] = "weighted"
 
     @abstractmethod
     def forward(self, sums: Array) -> Array:
@@ -30,6 +37,9 @@ class Activation(ABC):
         deltas = self.slope(sums, outputs)
         deltas *= blame
         return deltas
+
+    def of_unit(self, place: int) -> "Activation":
+        return self
 
 
 class Sigmoid(Activation):
@@ -58,8 +68,9 @@ class Tanh(Activation):
         return outputs
 
     def slope(self, sums: Array, outputs: Array) -> Array:
-        slopes: Array = 1.0 - outputs * outputs
-        return slopes
+        """y′ = 1 − y²"""
+        slopes: Array = outputs * outputs
+        return np.subtract(1.0, slopes, out=slopes) if slopes.ndim else 1.0 - slopes
 
 
 class Relu(Activation):
@@ -121,6 +132,71 @@ class Softmax(Activation):
         return deltas
 
 
+class Radial(Identity):
+    """Mori's radial unit: the squared distance from its inputs to its weights."""
+
+    name = label = "radial"
+    rule = "distance"
+
+
+class Gaussian(Activation):
+    """A bump that is 1 where the inputs equal the weights."""
+
+    name, label, rule = "gaussian", "Gaussian", "distance"
+
+    @np.errstate(over="ignore")
+    def forward(self, sums: Array) -> Array:
+        """y = e⁻ˢ"""
+        outputs: Array = np.exp(-sums)
+        return outputs
+
+    def slope(self, sums: Array, outputs: Array) -> Array:
+        return -outputs
+
+
+class Max(Identity):
+    name = label = "max"
+    rule = "largest"
+
+
+@dataclass(frozen=True)
+class Mixed(Activation):
+    """A layer in which each unit has its own activation."""
+
+    name = label = "mixed"
+    units: tuple[Activation, ...]
+
+    @cached_property
+    def _members(self) -> dict[Activation, Fixed]:
+        return {kind: Fixed([own == kind for own in self.units]) for kind in self.units}
+
+    def _each(self, sums: Array, compute: Callable[[Activation], Array]) -> Array:
+        results = sums
+        for kind, members in self._members.items():
+            results = np.where(members.beside(sums), compute(kind), results)
+        return results
+
+    def forward(self, sums: Array) -> Array:
+        return self._each(sums, lambda kind: kind.forward(sums))
+
+    def slope(self, sums: Array, outputs: Array) -> Array:
+        return self._each(sums, lambda kind: kind.slope(sums, outputs))
+
+    def of_unit(self, place: int) -> Activation:
+        return self.units[max(place, 0)]  # a formula's "any unit" is negative
+
+
+def of_units(units: Sequence[Activation]) -> Activation:
+    """The activation of a layer whose units have these."""
+    if len(set(units)) == 1:
+        return units[0]
+    if Softmax() in units:
+        raise InputError(
+            "softmax ties a whole layer together, so it cannot be one unit's activation"
+        )
+    return Mixed(tuple(units))
+
+
 def log_softmax(sums: Array) -> Array:
     # Subtracting the largest sum changes no output and keeps every power of e at or below 1.
     shifted = sums - sums.max(axis=-1, keepdims=True)
@@ -130,5 +206,8 @@ def log_softmax(sums: Array) -> Array:
 
 ACTIVATIONS: dict[str, Activation] = {
     activation.name: activation
-    for activation in (Sigmoid(), Tanh(), Relu(), LeakyRelu(), Identity(), Threshold(), Softmax())
+    for activation in (
+        *(Sigmoid(), Tanh(), Relu(), LeakyRelu(), Identity(), Threshold(), Softmax()),
+        *(Radial(), Gaussian(), Max()),
+    )
 }

@@ -21,7 +21,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, side_by_side
 from .links import Parameters
 from .losses import Loss
 from .network import Network
@@ -31,11 +31,14 @@ def forward(
     network: Network, parameters: list[Parameters], inputs: Array, masks: list[Array] | None = None
 ) -> tuple[list[Array], list[Array], list[Array]]:
     """What each layer receives, its sums and its outputs, each `(..., examples, units)`."""
-    received, sums, outputs = [inputs], [], []
+    sent, received, sums, outputs = [inputs], [], [], []
     for n, layer in enumerate(network.layers):
+        received.append(
+            side_by_side([sent[k] for k in (*layer.skips, n)]) if layer.skips else sent[n]
+        )
         sums.append(layer.link.forward(parameters[n], received[n]))
         outputs.append(layer.activation.forward(sums[n]))
-        received.append(outputs[n] * masks[n] if masks and n < len(masks) else outputs[n])
+        sent.append(outputs[n] * masks[n] if masks and n < len(masks) else outputs[n])
     return received, sums, outputs
 
 
@@ -52,16 +55,18 @@ def backpropagate(
     received, sums, outputs = forward(network, parameters, inputs, masks)
 
     deltas = [loss.deltas(layers[-1].activation, sums[-1], outputs[-1], targets)]
-    for n in reversed(range(len(layers) - 1)):
-        blame = layers[n + 1].link.backward(parameters[n + 1], deltas[0])
-        if masks:
-            blame *= masks[n]
-        deltas.insert(0, layers[n].activation.backward(sums[n], outputs[n], blame))
+    blames: dict[int, Array] = {}  # ∂E/∂y of each layer's outputs, by its number from 1
+    for n in range(len(layers) - 1, 0, -1):
+        passed = layers[n].link.backward(parameters[n], received[n], deltas[0])
+        for source, columns in network.columns[n]:  # with skip links, a layer has several readers
+            share = passed[..., columns]
+            blames[source] = blames[source] + share if source in blames else share
+        blame = blames.pop(n) * masks[n - 1] if masks else blames.pop(n)
+        deltas.insert(0, layers[n - 1].activation.backward(sums[n - 1], outputs[n - 1], blame))
 
-    pieces = []
-    for n, layer in enumerate(layers):
-        pieces += layer.link.gradient(received[n], deltas[n])
-    gradient = np.concatenate(pieces, axis=-1, out=np.empty_like(weights, dtype=pieces[0].dtype))
+    gradient = np.empty_like(weights, dtype=deltas[-1].dtype)
+    for n, into in enumerate(network.parameters(gradient)):
+        layers[n].link.gradient(parameters[n], received[n], deltas[n], into)
     return Trace(network, loss, targets, sums, outputs, deltas, gradient)
 
 

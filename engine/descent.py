@@ -1,6 +1,7 @@
 """Training: one step after another, for one network or a whole population."""
 
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -29,19 +30,22 @@ class Descent:
     seen: int = 0  # examples presented so far
     steps_taken: int = 0
     _random: np.random.RandomState | None = field(default=None, repr=False)
+    _orders: dict[int, Array] = field(default_factory=dict, repr=False)
     _shuffled: tuple[int, Array, Array] | None = field(default=None, repr=False)
 
     def step(self) -> None:
         """Members never interact, so one that overflows leaves the others as they would be."""
         landscape, training, weights = self.landscape, self.training, self.weights
-        network, loss = landscape.objective.network, landscape.objective.loss
         inputs, targets = self._next_batch()
-        masks = self._dropout_masks(len(inputs)) if training.dropout else None
-        gradient = backpropagate(network, weights, inputs, targets, loss, masks).gradient
+        gradient = self._gradient(inputs, targets)
         if training.l1 or training.l2:
             # Each example's error gains l1·Σ|w| + ½·l2·Σw², over all weights but the biases.
             pull = training.l2 * weights + training.l1 * np.sign(weights)
-            gradient += pull * landscape.penalized * (1 if loss.is_mean else len(inputs))
+            gradient += (
+                pull
+                * landscape.penalized
+                * (1 if landscape.objective.loss.is_mean else len(inputs))
+            )
         if landscape.mask is not None:
             gradient *= landscape.mask
         change, self.memory = self.optimizer.change(landscape, weights, gradient, self.memory)
@@ -54,6 +58,31 @@ class Descent:
             for _ in range(steps):
                 self.step()
         return self.weights
+
+    @property
+    def examples(self) -> int:
+        return len(self.landscape.objective.inputs)
+
+    def draw_ahead(self, steps: int) -> None:
+        """Puts the order of every epoch to come beside the weights, so a GPU never waits for one."""
+        if size := self.training.batch_size:
+            first = self.seen // self.examples
+            epochs = range(first, first + steps // ceil(self.examples / size) + 2)
+            orders = np.asarray(np.stack([self._shuffle(n) for n in epochs]), like=self.weights)
+            self._orders = {epoch: orders[n] for n, epoch in enumerate(epochs)}
+
+    def _shuffle(self, epoch: int) -> Array:
+        return self._drawing_from(epoch).permutation(self.examples)
+
+    def _order(self, epoch: int) -> Array:
+        if epoch not in self._orders:
+            self._orders = {epoch: np.asarray(self._shuffle(epoch), like=self.weights)}
+        return self._orders[epoch]
+
+    def _gradient(self, inputs: Array, targets: Array) -> Array:
+        network, loss = self.landscape.objective.network, self.landscape.objective.loss
+        masks = self.dropout_masks(len(inputs)) if self.training.dropout else None
+        return backpropagate(network, self.weights, inputs, targets, loss, masks).gradient
 
     def _drawing_from(self, *seed: int) -> np.random.RandomState:
         # Seeding again takes a tenth of the time of making a new generator.
@@ -68,12 +97,12 @@ class Descent:
         if size >= len(inputs) and not first:
             return inputs, targets
         if self._shuffled is None or self._shuffled[0] != epoch:
-            order = np.asarray(self._drawing_from(epoch).permutation(len(inputs)), like=inputs)
+            order = self._order(epoch)
             self._shuffled = epoch, inputs[order], targets[order]
         _, inputs, targets = self._shuffled
         return inputs[first : first + size], targets[first : first + size]
 
-    def _dropout_masks(self, examples: int) -> list[Array]:
+    def dropout_masks(self, examples: int) -> list[Array]:
         """A hidden unit is 0 when dropped, and scaled up when kept, so its mean is unchanged."""
         random, share = self._drawing_from(*divmod(self.seen, 2**32), 1), self.training.dropout
         sizes = self.landscape.objective.network.sizes[1:-1]

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from . import wiring
 from .activations import ACTIVATIONS
 from .arrays import Array
 from .experiment import Experiment
 from .initializers import Initializer
-from .links import Dense
-from .network import Layer, Network
+from .network import check_size
 
 
 def with_weight(experiment: Experiment, position: int, value: float) -> Experiment:
@@ -33,51 +34,62 @@ def with_data(experiment: Experiment, inputs: Array, targets: Array) -> Experime
     )
 
 
-def with_activation(experiment: Experiment, layer: int, name: str) -> Experiment:
-    layers = list(experiment.network.layers)
-    layers[layer - 1] = replace(layers[layer - 1], activation=ACTIVATIONS[name])
-    return replace(experiment, network=Network(tuple(layers)), history=())
+def with_activation(
+    experiment: Experiment, layer: int, name: str, place: int | None = None
+) -> Experiment:
+    """Of one unit, or without a `place` of the whole layer."""
+    old, plans = experiment.network, wiring.plans_of(experiment.network)
+    kinds = enumerate(plans[layer - 1].activations)
+    activations = tuple(ACTIVATIONS[name] if place in (n, None) else own for n, own in kinds)
+    plans[layer - 1] = replace(plans[layer - 1], activations=activations)
+    network = wiring.with_edges(wiring.built(old.sizes[0], plans), old.present())
+    return replace(experiment, network=network, history=())
+
+
+def with_edges(experiment: Experiment, weights: Array) -> Experiment:
+    """New weights, where NaN takes an edge away."""
+    network = wiring.with_edges(experiment.network, ~np.isnan(weights))
+    if network != experiment.network:
+        surface = replace(experiment.surface, weights=(), window=())
+        experiment = replace(
+            experiment, network=network, surface=surface, previous_change=None, history=()
+        )
+    return replace(experiment, weights=np.nan_to_num(weights))
 
 
 def with_biases(experiment: Experiment, layer: int, has_bias: bool) -> Experiment:
-    layers = list(experiment.network.layers)
-    old = layers[layer - 1]
-    layers[layer - 1] = replace(old, link=replace(old.link, has_bias=has_bias))
-    return _rebuilt(experiment, layers, range(len(layers)))
+    return _with_layer(experiment, layer, has_bias=has_bias)
+
+
+def with_skips(experiment: Experiment, layer: int, skips: Sequence[int]) -> Experiment:
+    return _with_layer(experiment, layer, skips=tuple(sorted(skips)))
+
+
+def _with_layer(experiment: Experiment, layer: int, **changes: Any) -> Experiment:
+    plans = wiring.plans_of(experiment.network)
+    plans[layer - 1] = replace(plans[layer - 1], **changes)
+    return _rebuilt(experiment, experiment.network.sizes[0], plans)
 
 
 def with_sizes(experiment: Experiment, sizes: Sequence[int]) -> Experiment:
-    """Resizes the network. The output layer stays last, and hidden layers come and go before it."""
-    old = experiment.network.layers
-    hidden = len(sizes) - 2
-    kept = [n if n < len(old) - 1 else None for n in range(hidden)] + [len(old) - 1]
-    model = old[-2] if len(old) > 1 else replace(old[-1], activation=ACTIVATIONS["sigmoid"])
-    layers = []
-    for inputs, units, origin in zip(sizes, sizes[1:], kept, strict=False):
-        like = model if origin is None else old[origin]
-        layers.append(Layer(Dense(inputs, units, like.link.has_bias), like.activation))
-    return _rebuilt(experiment, layers, kept)
+    return _rebuilt(experiment, sizes[0], wiring.resized(experiment.network, sizes))
 
 
-def _rebuilt(
-    experiment: Experiment, layers: Sequence[Layer], origins: Sequence[int | None]
-) -> Experiment:
-    """Keeps what still fits from each layer's origin. New weights are random, new data zero."""
-    network, old = Network(tuple(layers)), experiment.network
+def _rebuilt(experiment: Experiment, inputs: int, plans: Sequence[wiring.Plan]) -> Experiment:
+    """New weights are random, and new data zero."""
+    network, old = wiring.built(inputs, plans), experiment.network
+    check_size(network, 1 if experiment.data else len(experiment.inputs))
     initializer = experiment.initializer or Initializer()
-    weights = initializer.weights(network)
-    before = old.parameters(experiment.weights)
-    for own, origin in zip(network.parameters(weights), origins, strict=True):
-        if origin is not None:
-            _fill(own.matrix, before[origin].matrix)
-            _fill(own.bias, before[origin].bias)
+    weights = wiring.carried(old, experiment.weights, network, plans, initializer.weights(network))
+    present = wiring.carried(old, old.present(), network, plans, network.present())
+    network = wiring.with_edges(network, present)
     examples = len(experiment.inputs)
     return replace(
         experiment,
         network=network,
         weights=weights,
-        inputs=_fill(np.zeros((examples, network.sizes[0])), experiment.inputs),
-        targets=_fill(np.zeros((examples, network.sizes[-1])), experiment.targets),
+        inputs=wiring.fill_corner(np.zeros((examples, network.sizes[0])), experiment.inputs),
+        targets=wiring.fill_corner(np.zeros((examples, network.sizes[-1])), experiment.targets),
         data=experiment.data
         if network.sizes[:: network.depth] == old.sizes[:: old.depth]
         else None,
@@ -86,9 +98,3 @@ def _rebuilt(
         previous_change=None,
         history=(),
     )
-
-
-def _fill(new: Array, old: Array) -> Array:
-    corner = tuple(slice(min(sizes)) for sizes in zip(new.shape, old.shape, strict=True))
-    new[corner] = old[corner]
-    return new

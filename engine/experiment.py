@@ -67,4 +67,4 @@ class Experiment:
     @cached_property
     def trainable(self) -> Array:
         """True at each weight that an update may change."""
-        return np.logical_or(self.train_bias, ~self.network.bias_mask())
+        return np.logical_or(self.train_bias, ~self.network.bias_mask()) & self.network.present()

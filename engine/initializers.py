@@ -7,7 +7,7 @@ from math import floor, log10, sqrt
 import numpy as np
 
 from .arrays import Array
-from .links import Dense
+from .links import Link
 from .network import Network
 
 
@@ -16,7 +16,7 @@ class Scheme:
     """Weights are uniform between −bound and +bound."""
 
     label: str
-    bound: Callable[[Dense], float]
+    bound: Callable[[Link], float]
 
 
 SCHEMES = {
@@ -40,7 +40,7 @@ class Initializer:
     seed: int = 0
     scale: float = 1.0  # multiplies the scheme's bound, so "unit" with a scale is any chosen range
 
-    def layer_weights(self, link: Dense, number: int) -> Array:
+    def layer_weights(self, link: Link, number: int) -> Array:
         """Layer `number`'s weights, rounded to about two digits so that they suit a calculator."""
         bound = SCHEMES[self.scheme].bound(link) * self.scale
         weights = random_numbers(self.seed, number).uniform(-bound, bound, link.weight_count)
@@ -48,4 +48,5 @@ class Initializer:
 
     def weights(self, network: Network) -> Array:
         layers = enumerate(network.layers, start=1)
-        return np.concatenate([self.layer_weights(layer.link, number) for number, layer in layers])
+        shares = [self.layer_weights(layer.link, number) for number, layer in layers]
+        return np.where(network.present(), np.concatenate(shares), 0.0)

@@ -3,10 +3,12 @@
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
+
+from .devices import Device
 
 Result = TypeVar("Result")
 # What a worker holds at most while it advances one task.
@@ -28,6 +30,11 @@ class Task(ABC):
     @abstractmethod
     def finish(self) -> Any: ...
 
+    @property
+    def so_far(self) -> Any:
+        """What there is to show before the end, if anything."""
+        return None
+
 
 class Job(ABC, Generic[Result]):
     """A small, picklable description. Its tasks are made only when their turn comes."""
@@ -39,6 +46,14 @@ class Job(ABC, Generic[Result]):
     @property
     def result_bytes(self) -> int:
         return 1_000_000
+
+    @property
+    def step_values(self) -> float:
+        """The numbers that one step works on. Above 0, the job has a field `device` to set."""
+        return 0
+
+    def on(self, device: Device) -> Self:
+        return replace(self, device=device)  # type: ignore[type-var]
 
     @abstractmethod
     def task(self, part: int) -> Task: ...

@@ -69,7 +69,7 @@ class Landscape:
     def member_size(self) -> int:
         """About how many numbers one network's pass holds."""
         network = self.objective.network
-        return len(self.objective.inputs) * sum(network.sizes[1:]) + network.weight_count
+        return len(self.objective.inputs) * network.working_size + network.weight_count
 
     def in_groups(self, function: Callable[[Array], Array], weights: Array) -> Array:
         members = weights.reshape(-1, weights.shape[-1])

@@ -17,12 +17,16 @@ POPULATION_TERMS = 200_000_000_000  # members × steps × examples × weights
 CURVATURE_WEIGHTS = 120
 POOL_WORKERS = 4
 POOL_BYTES = 300_000_000
+CACHED_BYTES = 60_000_000  # of finished jobs that visitors share
 TABLE_ROWS = 100_000
 TABLE_COLUMNS = 1_000
 TABLE_INPUTS = 200  # after text columns are one-hot encoded
 CLASSES = 30
 TABLE_UNIT_VALUES = 13_000_000  # the largest table on the largest network that /train offers
 SHEET_BYTES_UNPACKED = 200_000_000
+DIGIT_EPOCHS = 100
+DIGIT_UPDATES = 20  # on one digit
+DRAWING_CHARACTERS = 1_700  # about 630 points of a pen
 QUESTIONS = 200
 VARIANTS = 200
 # On the training page.

@@ -81,6 +81,27 @@ class CrossEntropy(Loss):
             )
 
 
+@dataclass(frozen=True)
+class Distances(Loss):
+    """For outputs that are distances to prototypes (LeCun et al. 1998, equation 9).
+
+    E = Σ t y + ln(e⁻ʲ + Σ e⁻ʸ) + j pulls the right prototype closer, and pushes away any that is
+    nearer than about j.
+    """
+
+    margin: float = 4.0  # j
+
+    def errors(self, activation: Activation, sums: Array, outputs: Array, targets: Array) -> Array:
+        nearness = np.exp(self.margin - outputs).sum(axis=-1)
+        errors: Array = (targets * outputs).sum(axis=-1) + np.log1p(nearness)
+        return errors
+
+    def deltas(self, activation: Activation, sums: Array, outputs: Array, targets: Array) -> Array:
+        nearness = np.exp(self.margin - outputs)
+        blame = targets - nearness / (1 + nearness.sum(axis=-1, keepdims=True))
+        return activation.backward(sums, outputs, blame)
+
+
 LOSSES: dict[str, Loss] = {
     loss.name: loss
     for loss in (

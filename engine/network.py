@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .activations import ACTIVATIONS, Activation
+from . import limits
+from .activations import ACTIVATIONS, Activation, Mixed, of_units
 from .arrays import Array
 from .errors import InputError
-from .links import Dense, Parameters
+from .links import Dense, Edgewise, Link, Parameters
 
 BIAS = -1
 
@@ -34,8 +35,32 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True)
 class Layer:
-    link: Dense
+    link: Link
     activation: Activation
+    skips: tuple[int, ...] = ()  # earlier layers that it reads besides the one before, in order
+
+    @classmethod
+    def of_units(
+        cls,
+        inputs: int,
+        activations: Sequence[Activation],
+        has_bias: bool = True,
+        skips: tuple[int, ...] = (),
+        missing: frozenset[tuple[int, int]] = frozenset(),
+    ) -> "Layer":
+        """`inputs` counts the units of the skipping layers too."""
+        rules, link = (
+            tuple(own.rule for own in activations),
+            Dense(inputs, len(activations), has_bias),
+        )
+        if missing or set(rules) != {"weighted"}:
+            link = Edgewise(inputs, len(activations), has_bias, rules, missing)
+        return cls(link, of_units(activations), skips)
+
+    @property
+    def missing(self) -> frozenset[tuple[int, int]]:
+        """The cells of its matrix that have no edge."""
+        return self.link.missing if isinstance(self.link, Edgewise) else frozenset()
 
 
 @dataclass(frozen=True)
@@ -47,7 +72,7 @@ class Network:
         cls, sizes: Sequence[int], activation: str | Sequence[str] = "sigmoid", bias: bool = True
     ) -> "Network":
         """`sizes` runs from the inputs to the outputs, as in `Network.dense([2, 3, 1])`."""
-        links = [Dense(inputs, units, bias) for inputs, units in pairwise(sizes)]
+        links = list(pairwise(sizes))
         names = [activation] * len(links) if isinstance(activation, str) else activation
         if not links or min(sizes) < 1 or len(names) != len(links):
             raise InputError("a network needs two or more sizes, and one activation for each layer")
@@ -56,7 +81,12 @@ class Network:
                 f"no activation {min(unknown)!r}; choose from {', '.join(ACTIVATIONS)}"
             )
         pairs = zip(links, names, strict=True)
-        return cls(tuple(Layer(link, ACTIVATIONS[name]) for link, name in pairs))
+        return cls(
+            tuple(
+                Layer.of_units(inputs, [ACTIVATIONS[name]] * units, bias)
+                for (inputs, units), name in pairs
+            )
+        )
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
@@ -96,10 +126,46 @@ class Network:
             own.bias[:] = True
         return mask
 
+    def present(self) -> Array:
+        """False at each weight whose edge is missing."""
+        mask = np.ones(self.weight_count, dtype=bool)
+        for layer, own in zip(self.layers, self.parameters(mask), strict=True):
+            for cell in layer.missing:
+                own.matrix[cell] = False
+        return mask
+
+    @cached_property
+    def columns(self) -> tuple[tuple[tuple[int, slice], ...], ...]:
+        """For each layer, the layers that it reads, each with its columns of the matrix."""
+
+        def of_layer(sources: tuple[int, ...]) -> tuple[tuple[int, slice], ...]:
+            ends = pairwise((0, *accumulate(self.sizes[source] for source in sources)))
+            return tuple((source, slice(*span)) for source, span in zip(sources, ends, strict=True))
+
+        return tuple(of_layer((*layer.skips, n)) for n, layer in enumerate(self.layers))
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it is a stack of full matrices, each with one activation."""
+        return all(
+            type(layer.link) is Dense
+            and not layer.skips
+            and not isinstance(layer.activation, Mixed)
+            for layer in self.layers
+        )
+
+    @property
+    def working_size(self) -> int:
+        """About how many numbers its pass over one example holds."""
+        return sum(layer.link.working_size for layer in self.layers)
+
     # The same network as units and edges, which is how diagrams and formulas speak of it.
 
     def activation(self, layer: int) -> Activation:
         return self.layers[layer - 1].activation
+
+    def activation_of(self, unit: Unit) -> Activation:
+        return self.layers[unit.layer - 1].activation.of_unit(unit.place)
 
     def units(self, layer: int) -> list[Unit]:
         return [Unit(layer, place) for place in range(self.sizes[layer])]
@@ -109,25 +175,68 @@ class Network:
         has_bias = layer < self.depth and self.layers[layer].link.has_bias
         return self.units(layer) + [Unit(layer, BIAS)] * has_bias
 
+    def sources(self, layer: int) -> list[Unit]:
+        """The units that a layer's columns belong to, then its bias unit."""
+        skipping = [unit for source in self.layers[layer - 1].skips for unit in self.units(source)]
+        return skipping + self.senders(layer - 1)
+
+    def readers(self, layer: int) -> list[Unit]:
+        """The units of every layer that reads this one."""
+        later = range(layer + 1, self.depth + 1)
+        reading = [n for n in later if n == layer + 1 or layer in self.layers[n - 1].skips]
+        return [unit for n in reading for unit in self.units(n)]
+
+    def column(self, edge: Edge) -> int | None:
+        """Which column of its layer's matrix an edge is in. None for a bias, or where there is none."""
+        to, source = edge
+        for layer, columns in self.columns[to.layer - 1]:
+            if layer == source.layer and not source.is_bias:
+                return int(columns.start) + source.place
+        return None
+
+    def has_edge(self, edge: Edge) -> bool:
+        to, source = edge
+        if to.is_bias or not to.layer:
+            return False
+        layer = self.layers[to.layer - 1]
+        if source.is_bias:
+            return layer.link.has_bias and source.layer == to.layer - 1
+        column = self.column(edge)
+        return column is not None and (to.place, column) not in layer.missing
+
     def edges_into(self, unit: Unit) -> list[Edge]:
-        return [Edge(unit, source) for source in self.senders(unit.layer - 1)]
+        edges = [Edge(unit, source) for source in self.sources(unit.layer)]
+        return list(filter(self.has_edge, edges)) if self.layers[unit.layer - 1].missing else edges
 
     def edges_out_of(self, unit: Unit) -> list[Edge]:
-        later = self.units(unit.layer + 1) if unit.layer < self.depth else []
-        return [Edge(to, unit) for to in later]
+        return list(filter(self.has_edge, (Edge(to, unit) for to in self.readers(unit.layer))))
 
     def position(self, edge: Edge) -> int:
         """Where an edge's weight is in the array of weights."""
         link, start = self.layers[edge.to.layer - 1].link, self._starts[edge.to.layer - 1]
-        if edge.source.is_bias:
+        column = self.column(edge)
+        if column is None:
             return start + link.units * link.inputs + edge.to.place
-        return start + edge.to.place * link.inputs + edge.source.place
+        return start + edge.to.place * link.inputs + column
 
     def edge_at(self, position: int) -> Edge:
         """The reverse of `position`."""
         number = next(n for n, start in enumerate(self._starts) if start > position)
         link = self.layers[number - 1].link
-        to, source = divmod(position - self._starts[number - 1], link.inputs)
+        to, column = divmod(position - self._starts[number - 1], link.inputs)
         if to >= link.units:
-            to, source = (to - link.units) * link.inputs + source, BIAS
-        return Edge(Unit(number, to), Unit(number - 1, source))
+            to, column = (to - link.units) * link.inputs + column, BIAS
+        return Edge(Unit(number, to), self.sources(number)[column])
+
+
+def check_size(network: Network, examples: int = 1) -> None:
+    """Refuses a network that is past a limit, before anything of that size is made."""
+    values = examples * (network.sizes[0] + network.working_size)
+    for amount, limit, what in (
+        (network.depth, limits.LAYERS, "layers"),
+        (max(network.sizes), limits.UNITS_PER_LAYER, "units in a layer"),
+        (network.weight_count, limits.WEIGHTS, "weights"),
+        (values, limits.UNIT_VALUES, "unit values (examples × units)"),
+    ):
+        if amount > limit:
+            raise InputError(f"{amount:,} {what} are more than the limit of {limit:,}")

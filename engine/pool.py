@@ -1,163 +1,201 @@
-"""Worker processes that all visitors share. Jobs take turns, a slice at a time."""
+"""Worker processes that all visitors share. Visitors take turns, a slice of a job at a time."""
 
+import hashlib
+import logging
 import os
+import pickle
 import threading
 import time
 from collections import deque
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from itertools import count
 from queue import SimpleQueue
-from typing import Any, Generic
+from typing import Any
 
+from cachetools import LRUCache
 from loky import ProcessPoolExecutor, cpu_count
 from loky.process_executor import BrokenProcessPool
 
 from . import limits
+from .arrays import reuse_freed_memory
+from .devices import CPU
 from .errors import InputError
-from .jobs import TASK_BYTES, Job, Result, Task, work_on
+from .jobs import TASK_BYTES, Job, Result, work_on
+from .placement import Placement, operators_choice, placement
+from .tickets import Order, Ticket
 
 SLICE_SECONDS = 0.04
-# A job that nobody has asked after for this long has lost its visitor.
-ABANDONED_SECONDS = 10.0
-_WORKER_ENVIRONMENT = {
-    # The workers are the parallelism, and threads within them would only compete.
-    **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
-    # Otherwise glibc gives each temporary array back to the system, which halves the speed.
-    "MALLOC_MMAP_THRESHOLD_": "8000000",
-    "MALLOC_TRIM_THRESHOLD_": str(TASK_BYTES),
-}
-
-
-class Ticket(Generic[Result]):
-    """A job on its way through the pool."""
-
-    def __init__(self, job: Job[Result]) -> None:
-        self.job = job
-        self.is_cancelled = False
-        self._last_asked = time.monotonic()
-        self._outcome: Future[Result] = Future()
-        self._waiting: deque[tuple[int, Task | None]] = deque((n, None) for n in range(job.parts))
-        self._progress: dict[int, float] = {}
-        self._results: dict[int, Any] = {}
-
-    @property
-    def progress(self) -> float:
-        return sum(self._progress.copy().values()) / self.job.parts
-
-    def result(self, seconds: float = 0) -> Result | None:
-        """Waits up to `seconds`. None until the job is done; raises whatever the job raised."""
-        self._last_asked = time.monotonic() + seconds
-        try:
-            return self._outcome.result(seconds)
-        except TimeoutError:
-            return None
-
-    @property
-    def has_succeeded(self) -> bool:
-        return self._outcome.done() and self._outcome.exception() is None
-
-    def cancel(self) -> None:
-        self.is_cancelled = not self._outcome.done()
+# The workers are the parallelism, and threads within them would only compete.
+_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class Pool:
-    def __init__(self, workers: int | None = None, memory: int = limits.POOL_BYTES) -> None:
+    def __init__(
+        self,
+        workers: int | None = None,
+        memory: int = limits.POOL_BYTES,
+        placed: Placement | None = None,
+    ) -> None:
         self.workers = workers or min(cpu_count(), limits.POOL_WORKERS)
         self._memory = memory - self.workers * TASK_BYTES
         self._executor = self._start_workers()
-        self._queued: deque[Ticket[Any]] = deque()
-        self._active: deque[Ticket[Any]] = deque()
-        self._busy = 0
-        # All scheduling happens on one thread, fed by this queue, so it needs no locks.
+        # The GPU's tasks stay in this process, so their arrays stay on the device between slices.
+        self._gpu_lane = ThreadPoolExecutor(1, "gpu")
+        choice = operators_choice()
+        self._placement = self._gpu_lane.submit(lambda: placed or placement(choice, self.workers))
+        if placed or choice == "gpu":
+            self._placement.result()
+        self._queued: deque[Order[Any]] = deque()
+        self._active: list[Order[Any]] = []
+        self._open: dict[bytes, Order[Any]] = {}
+        self._finished = LRUCache[bytes, Order[Any]](limits.CACHED_BYTES, lambda order: order.size)
+        self._lock = threading.Lock()  # guards the orders' tickets, and those two tables
+        self._free = {True: self.workers, False: 1}  # by whether they are the CPU's
+        self._turns = count(1)
+        # All scheduling happens on one thread, fed by this queue.
         self._events: SimpleQueue[Any] = SimpleQueue()
         threading.Thread(target=self._serve, name="job-pool", daemon=True).start()
 
     def _start_workers(self) -> Any:
-        executor = ProcessPoolExecutor(self.workers, initializer=_prepare, env=_WORKER_ENVIRONMENT)
+        executor = ProcessPoolExecutor(self.workers, initializer=_prepare, env=_ONE_THREAD)
         executor.submit(int)  # starts them now, ahead of the first real job
         return executor
 
-    def submit(self, job: Job[Result]) -> Ticket[Result]:
+    @property
+    def placement(self) -> Placement:
+        """Waits, if the GPU is still being tried."""
+        return self._placement.result()
+
+    def submit(
+        self, job: Job[Result], owner: object = None, is_shared: bool = False
+    ) -> Ticket[Result]:
+        """A shared job is done once for all who ask for exactly the same. Never change its result."""
         if job.result_bytes > self._memory:
             raise InputError("this needs more memory than the server sets aside for all its work")
-        ticket = Ticket(job)
-        self._events.put(partial(self._queued.append, ticket))
+        pickled = pickle.dumps(job) if is_shared else b""
+        key = hashlib.sha256(pickled).digest() if pickled else None
+        with self._lock:
+            order = (self._open.get(key) or self._finished.get(key)) if key else None
+            if order is None:
+                order = Order(job, owner, key, job.result_bytes + len(pickled))
+                self._events.put(partial(self._receive, order))
+                if key:
+                    self._open[key] = order
+            ticket: Ticket[Result] = Ticket(order)
+            if not order.outcome.done():
+                order.tickets.append(ticket)
         return ticket
 
     def close(self) -> None:
         self._events.put(None)
         self._executor.shutdown(kill_workers=True)
+        self._gpu_lane.shutdown()
 
     def _serve(self) -> None:
         while event := self._events.get():
             event()
             self._admit()
-            while self._busy < self.workers and (ticket := self._next_in_turn()):
-                self._dispatch(ticket)
+            while order := self._next_in_turn():
+                self._dispatch(order)
+
+    def _receive(self, order: Order[Any]) -> None:
+        if self._placement.done():
+            device = self.placement.device_for(order.job.step_values)
+            if device is not CPU:
+                order.begin(order.job.on(device), device)
+        self._queued.append(order)
 
     def _admit(self) -> None:
-        for tickets in (self._active, self._queued):
-            for ticket in list(tickets):
-                if time.monotonic() - ticket._last_asked > ABANDONED_SECONDS:
-                    ticket.cancel()
-                if ticket.is_cancelled or ticket._outcome.done():
-                    tickets.remove(ticket)
-                    ticket._waiting.clear()
-                    ticket._results.clear()
-        held = sum(ticket.job.result_bytes for ticket in self._active)
+        with self._lock:
+            for orders in (self._active, self._queued):
+                for order in [order for order in orders if not order.is_wanted]:
+                    orders.remove(order)
+                    self._retire(order)
+        held = sum(order.job.result_bytes for order in self._active)
         while self._queued and held + self._queued[0].job.result_bytes <= self._memory:
             held += self._queued[0].job.result_bytes
-            self._active.appendleft(self._queued.popleft())
+            self._active.append(self._queued.popleft())
+        unbegun = [order for order in self._active if not order.last_turn]
+        for place, order in enumerate([*unbegun, *self._queued]):
+            order.ahead = place
 
-    def _next_in_turn(self) -> Ticket[Any] | None:
-        for _ in range(len(self._active)):
-            self._active.rotate(-1)
-            if self._active[-1]._waiting:
-                return self._active[-1]
-        return None
+    def _retire(self, order: Order[Any]) -> None:
+        order.end()
+        if order.key:
+            del self._open[order.key]
+            if order.has_succeeded and order.size < limits.CACHED_BYTES / 4:
+                self._finished[order.key] = order
+        if order.device is not CPU:
+            self._gpu_lane.submit(order.device.release)
 
-    def _dispatch(self, ticket: Ticket[Any]) -> None:
-        part, task = ticket._waiting.popleft()
+    def _next_in_turn(self) -> Order[Any] | None:
+        """Of the visitor who has waited longest, however many jobs each has."""
+        served: dict[object, int] = {}
+        for order in self._active:
+            served[order.owner] = max(served.get(order.owner, 0), order.last_turn)
+        ready = (
+            order for order in self._active if order.waiting and self._free[order.device is CPU]
+        )
+        return min(ready, key=lambda order: (served[order.owner], order.last_turn), default=None)
+
+    def _dispatch(self, order: Order[Any]) -> None:
+        part, task = order.waiting.popleft()
+        order.last_turn, order.ahead = next(self._turns), 0
         # With no one else waiting for a turn, longer slices spend less time changing hands.
         seconds = SLICE_SECONDS * (3 if len(self._active) == 1 else 1)
-        arguments = (None if task else ticket.job, part, task, seconds)
+        arguments = (None if task else order.job, part, task, seconds)
         try:
-            future = self._executor.submit(work_on, *arguments)
+            future = (self._executor if order.device is CPU else self._gpu_lane).submit(
+                work_on, *arguments
+            )
         except BrokenProcessPool:  # a worker was killed, perhaps for memory
             self._executor = self._start_workers()
             future = self._executor.submit(work_on, *arguments)
         except RuntimeError:  # the server is shutting down
-            ticket.cancel()
+            order.end()
             return
-        self._busy += 1
+        self._free[order.device is CPU] -= 1
         future.add_done_callback(
-            lambda done: self._events.put(partial(self._collect, ticket, part, done))
+            lambda done: self._events.put(partial(self._collect, order, part, done))
         )
 
-    def _collect(self, ticket: Ticket[Any], part: int, future: Future[Any]) -> None:
-        self._busy -= 1
-        if ticket.is_cancelled or ticket._outcome.done():
+    def _collect(self, order: Order[Any], part: int, future: Future[Any]) -> None:
+        self._free[order.device is CPU] += 1
+        if order.outcome.done():
             return
         try:
             task, result = future.result()
-            ticket._progress[part] = task.progress if task else 1
+            order.progress[part] = task.progress if task else 1
             if task:
+                order.so_far = task.so_far
                 # Begun parts go first, so only about as many as there are workers are in memory.
-                ticket._waiting.appendleft((part, task))
+                order.waiting.appendleft((part, task))
                 return
-            ticket._results[part] = result
-            if len(ticket._results) == ticket.job.parts:
-                results = [ticket._results[n] for n in range(ticket.job.parts)]
-                ticket._outcome.set_result(ticket.job.combine(results))
-        except BrokenProcessPool:
-            ticket._outcome.set_exception(InputError("the server ran short of memory; try again"))
+            order.results[part] = result
+            if len(order.results) == order.job.parts:
+                results = [order.results[n] for n in range(order.job.parts)]
+                order.outcome.set_result(order.job.combine(results))
         except Exception as error:
-            ticket._outcome.set_exception(error)
+            self._fail(order, error)
+
+    def _fail(self, order: Order[Any], error: Exception) -> None:
+        is_memory = isinstance(error, MemoryError | BrokenProcessPool)
+        if order.device is not CPU:
+            logging.getLogger(__name__).warning("Moving a job from the GPU to the CPU: %s", error)
+            self._gpu_lane.submit(order.device.release)
+            order.remark = "the GPU ran out of memory" if is_memory else "the GPU failed"
+            order.begin(order.job.on(CPU), CPU)
+        else:
+            order.outcome.set_exception(
+                InputError("the server ran short of memory; try again") if is_memory else error
+            )
 
 
 def _prepare() -> None:
     if hasattr(os, "nice"):
         os.nice(5)  # a visitor's edit comes before anyone's training
+    reuse_freed_memory()
     threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
 
 

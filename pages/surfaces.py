@@ -13,7 +13,11 @@ from ui.work import Work
 
 shell.begin("surfaces", scene="surface")
 session = open_session("surfaces", DEFAULT, check)
-study, lesson, work = Study(session.experiment), lesson_of(session.state), Work("surfaces")
+study, lesson, work = (
+    Study(session.experiment),
+    lesson_of(session.state),
+    Work("surfaces", session.experiment.private),
+)
 toolbar(session, study)
 results = results_of(study, session.view.run, work, player.is_polling("surfaces"))
 work.drop_the_rest()

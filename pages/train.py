@@ -17,7 +17,7 @@ driver: Driver = st.session_state.setdefault("driver", Driver())
 session.amend = lambda old, new: amended(old, new, driver.seen)
 toolbar(session)
 
-work, experiment = Work("train"), session.experiment
+work, experiment = Work("train", session.experiment.private), session.experiment
 driver.follow(experiment, session.sought, session.undone)
 driver.advance(work)
 reviewed = driver.review(work, PATIENCE if player.is_polling("train") else 0)

@@ -3,11 +3,14 @@
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
+from engine.devices import Device
+
 METHODS = {
     *(
         "all",
         "any",
         "argmax",
+        "argmin",
         "astype",
         "copy",
         "dot",
@@ -15,6 +18,7 @@ METHODS = {
         "mean",
         "min",
         "ravel",
+        "repeat",
         "reshape",
         "sum",
     ),
@@ -35,6 +39,12 @@ def _unwrapped(value):
     return value
 
 
+def _name(function):
+    is_method = isinstance(getattr(function, "__self__", None), np.ndarray)
+    owner = "numpy.ndarray" if is_method else getattr(function, "__module__", "numpy")
+    return f"{owner}.{function.__name__}"
+
+
 def _wrapped(value):
     if isinstance(value, np.ndarray | np.generic):
         return DeviceArray(value)
@@ -42,7 +52,19 @@ def _wrapped(value):
 
 
 def _call(function, arguments, options):
+    CALLS.add((_name(function), len(arguments), tuple(options)))
     return _wrapped(function(*_unwrapped(arguments), **_unwrapped(options)))
+
+
+TRANSFERS = []
+CALLS = set()  # the name, argument count and keywords of everything that CuPy would be asked
+
+
+def put(values, dtype=None):
+    if isinstance(values, DeviceArray):
+        return DeviceArray(np.asarray(values._host, dtype))
+    TRANSFERS.append("to the device")
+    return DeviceArray(np.array(values, dtype))
 
 
 class DeviceArray(NDArrayOperatorsMixin):
@@ -50,6 +72,7 @@ class DeviceArray(NDArrayOperatorsMixin):
         self._host = np.asarray(host)
 
     def get(self):
+        TRANSFERS.append("to the host")
         return self._host.copy()
 
     def __array__(self, *_, **__):
@@ -59,11 +82,13 @@ class DeviceArray(NDArrayOperatorsMixin):
         raise TypeError("branching on a device array would wait for the device")
 
     def __array_ufunc__(self, ufunc, method, *arguments, **options):
-        return _call(getattr(ufunc, method), arguments, options)
+        if method != "__call__":
+            raise TypeError("CuPy has few of the ufuncs' methods")
+        return _call(ufunc, arguments, options)
 
     def __array_function__(self, function, types, arguments, options):
         if function is np.asarray:  # with like=, the one explicit way onto the device
-            return DeviceArray(np.array(*arguments, **options))
+            return put(*arguments, **options)
         return _call(function, arguments, options)
 
     def __getattr__(self, name):
@@ -83,3 +108,6 @@ class DeviceArray(NDArrayOperatorsMixin):
 
     def __setitem__(self, index, value):
         self._host[_unwrapped(index)] = _unwrapped(value)
+
+
+STAND_IN = Device("stand-in", put)

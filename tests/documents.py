@@ -5,13 +5,16 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from hypothesis import assume, reject
 from hypothesis import strategies as st
 
 from benchmarks.jobs import seeded_document
-from engine import ACTIVATIONS, LOSSES
+from engine import ACTIVATIONS, LOSSES, InputError, one_update
+from engine.files.reading import from_document
 
 ROOT = Path(__file__).resolve().parents[1]
-SMOOTH = ("sigmoid", "tanh", "identity", "softmax")
+SMOOTH = ("sigmoid", "tanh", "identity", "softmax", "gaussian")
+WEIGHTED = tuple(name for name, own in ACTIVATIONS.items() if own.rule == "weighted")
 
 
 def example(name="koehn", **changes):
@@ -40,20 +43,35 @@ def documents(draw, activations=tuple(ACTIVATIONS), widest=4):
     if loss == "cross_entropy":
         names[-1] = draw(st.sampled_from(["sigmoid", "softmax"]))
     biases = [draw(st.booleans()) for _ in names]
+    wiring = [{"activation": name} for name in names]
+    present = [np.ones((units, inputs), bool) for inputs, units in pairwise(sizes)]
+    if draw(st.booleans()):
+        alone = st.sampled_from([name for name in activations if name != "softmax"])
+        for n, layer in enumerate(wiring):
+            if n < len(wiring) - (loss == "cross_entropy") and draw(st.booleans()):
+                kinds = [draw(alone) for _ in range(sizes[n + 1])]
+                layer["activation"] = kinds if len(set(kinds)) > 1 else kinds[0]
+            if skips := [k for k in range(n) if draw(st.booleans())]:
+                layer["skip_from"] = skips
+            width = sizes[n] + sum(sizes[k] for k in skips)
+            present[n] = random.uniform(size=(sizes[n + 1], width)) > draw(
+                st.sampled_from([0, 0.4])
+            )
+            present[n][0] = present[n][:, 0] = True  # leaves no unit cut off
 
     def numbers():
         return [
             {
-                "weights": random.normal(size=(units, inputs)).tolist(),
-                "bias": random.normal(size=units).tolist() if has_bias else None,
+                "weights": np.where(edges, 0.7 * random.normal(size=edges.shape), None).tolist(),
+                "bias": random.normal(size=len(edges)).tolist() if has_bias else None,
             }
-            for (inputs, units), has_bias in zip(pairwise(sizes), biases, strict=True)
+            for edges, has_bias in zip(present, biases, strict=True)
         ]
 
     examples = draw(st.integers(1, 4))
     document = {
         "version": 1,
-        "layers": [{"activation": name, **own} for name, own in zip(names, numbers(), strict=True)],
+        "layers": [layer | own for layer, own in zip(wiring, numbers(), strict=True)],
         "loss": loss,
         "inputs": random.normal(size=(examples, sizes[0])).tolist(),
         "targets": random.uniform(size=(examples, sizes[-1])).tolist(),
@@ -64,4 +82,13 @@ def documents(draw, activations=tuple(ACTIVATIONS), widest=4):
         document["example"] = draw(st.integers(0, examples - 1))
     if draw(st.booleans()):
         document |= {"momentum": 0.9, "previous_change": numbers()}
+    # Squares of squares soon pass what float32, or a finite difference, can hold.
+    with np.errstate(all="ignore"):
+        experiment = from_document(document)
+        trace = experiment.objective.trace(experiment.weights)
+    assume(max(np.abs(array).max() for array in (*trace.sums, trace.gradient)) < 50)
+    try:
+        one_update(experiment)
+    except InputError:
+        reject()
     return document

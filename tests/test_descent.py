@@ -1,21 +1,15 @@
-import os
-import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import reference
 from autograd import hessian
-from device_array import DeviceArray
 from documents import SMOOTH, documents, example, single_unit
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from engine import InputError, Objective, load_preset, one_update
-from engine import pool as pools
+from engine import load_preset, one_update
 from engine.arrays import interleaved
 from engine.files.reading import from_document
-from engine.jobs import Job, Once, Task
 from engine.landscape import Landscape
 from engine.settings import Training
 from engine.surfaces import populations
@@ -137,19 +131,6 @@ def test_one_diverging_member_spoils_no_other(method):
     assert wild.errors[-1] > 1e130
 
 
-@pytest.mark.parametrize("method", METHODS)
-@given(st.booleans())
-def test_every_method_runs_on_arrays_that_refuse_to_become_numpy(method, holds_some):
-    experiment, free = with_method(XOR, method), (1, 6) if holds_some else None
-    on_device = Objective(XOR.network, DeviceArray(XOR.inputs), DeviceArray(XOR.targets))
-    starts = RandomStarts(XOR.weights, (1, 6), 1.0, 70)
-    ends = [
-        Population(experiment, Landscape(objective, free), starts, 3).run().errors
-        for objective in (XOR.objective, on_device)
-    ]
-    np.testing.assert_array_equal(ends[1].get(), ends[0])
-
-
 def test_the_principal_plane_reports_the_motion_that_it_holds():
     points = np.array([[3, 0, 0], [-3, 0, 0], [0, 2, 0], [0, -2, 0], [0, 0, 1], [0, 0, -1.0]]) + 5
     plane, share = principal_plane(points, 2, [0, 1, 2])
@@ -157,66 +138,3 @@ def test_the_principal_plane_reports_the_motion_that_it_holds():
     np.testing.assert_allclose(
         plane.weights_at(plane.coordinates_of(points[:4])), points[:4], atol=1e-12
     )
-
-
-@dataclass
-class Endless(Job, Task):
-    size: int = 1
-    progress = 0.5
-    result_bytes = property(lambda self: self.size)
-    parts = 4
-
-    def task(self, part):
-        return self
-
-    def advance(self):
-        time.sleep(0.005)
-
-    def finish(self):
-        raise AssertionError
-
-
-@pytest.fixture(scope="module")
-def pool():
-    pool = pools.Pool(workers=2, memory=100_000_000)
-    yield pool
-    pool.close()
-
-
-def test_the_pool_gives_what_one_process_gives(pool):
-    job = Population(
-        XOR, Landscape(XOR.objective), RandomStarts(XOR.weights, (0, 8), 1.0, 9000), 50
-    )
-    ticket = pool.submit(job)
-    np.testing.assert_array_equal(ticket.result(60).errors, job.run().errors)
-    assert ticket.progress == 1
-
-
-def test_a_long_job_takes_turns_and_holds_its_memory_until_cancelled(pool):
-    long = pool.submit(Endless(30_000_000))
-    assert pool.submit(Once(list)).result(60) == []
-    waiting = pool.submit(Endless(30_000_000))
-    assert waiting.result(0.4) is None
-    assert (long.progress > 0, waiting.progress) == (True, 0)
-    long.cancel()
-    while not waiting.progress:
-        assert waiting.result(0.05) is None
-    waiting.cancel()
-    with pytest.raises(InputError, match="more memory"):
-        pool.submit(Endless(10**9))
-
-
-def test_a_job_that_nobody_asks_after_is_dropped(pool, monkeypatch):
-    monkeypatch.setattr(pools, "ABANDONED_SECONDS", 0.1)
-    ticket, deadline = pool.submit(Endless()), time.monotonic() + 30
-    while not ticket.is_cancelled and time.monotonic() < deadline:
-        time.sleep(0.05)
-    assert ticket.is_cancelled
-
-
-def test_the_pool_outlives_a_failure_and_the_death_of_a_worker(pool):
-    with pytest.raises(ZeroDivisionError):
-        pool.submit(Once(lambda: 1 / 0)).result(60)
-    with pytest.raises(InputError, match="try again"):
-        pool.submit(Once(lambda: os._exit(1))).result(60)
-    assert pool.submit(Once(list)).result(60) == []

@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from documents import SMOOTH, documents, example, seeded, single_unit
+from documents import SMOOTH, WEIGHTED, documents, example, seeded, single_unit
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -92,7 +92,8 @@ def test_moris_deltas_have_the_opposite_sign_and_the_same_changes():
 @given(documents(SMOOTH), notations, st.integers(0, 10**6))
 def test_the_chain_rule_gives_the_gradient(document, notation, pick):
     working = exact_working(from_document(document), notation, pick % 4)
-    position = pick % working.network.weight_count
+    positions = working.network.present().nonzero()[0].tolist()
+    position = positions[pick % len(positions)]
     edge = working.network.edge_at(position)
     chain = chain_rule(working, edge)
     assert working.network.position(edge) == position
@@ -119,14 +120,19 @@ def test_the_chain_rule_says_where_there_is_no_derivative():
     assert "can learn" in first_chain(single_unit("threshold", 0.5)).note
 
 
-@given(documents(widest=3), notations)
+@given(documents(WEIGHTED, widest=3), notations)
 def test_the_matrices_multiply_out(document, notation):
     document = {**document, "train_bias": True, "momentum": 0}
     working = exact_working(from_document(document), notation)
     sheet = Sheet(working, TEXT)
     for step in walk(working):
         parts = [part for part in matrix_form(sheet, step) if isinstance(part, Matrix)]
-        values = [[[working.value(q) for q in row] for row in part.cells] for part in parts]
+        if any(None in row for part in parts for row in part.cells):
+            continue  # too large to be shown whole
+        values = [
+            [[0 if q == "0" else working.value(q) for q in row] for row in part.cells]
+            for part in parts
+        ]
         is_hidden_delta = step.action == "delta" and step.unit.layer < working.network.depth
         if step.action in ("sum", "again", "change") or is_hidden_delta:
             row, (left, first, second) = step.unit.place, values[:3]
@@ -134,7 +140,8 @@ def test_the_matrices_multiply_out(document, notation):
             if step.action == "change":
                 factor = -notation.delta_sign * document["learning_rate"]
             products = [a * b[0] for a, b in zip(first[row], second, strict=True)]
-            assert left[row][0] == close(factor * math.fsum(products))
+            if parts[0].cells[row][0] != "0":
+                assert left[row][0] == close(factor * math.fsum(products))
             assert parts[0].lit_row == row
 
 

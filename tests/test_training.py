@@ -98,7 +98,7 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
     descent = descent_of(
         trained(CIRCLES, dropout=0.25), Landscape(CIRCLES.objective), CIRCLES.weights
     )
-    mask = descent._dropout_masks(5000)[0]
+    mask = descent.dropout_masks(5000)[0]
     assert ((mask == 0).mean(), mask.mean()) == pytest.approx((0.25, 1), abs=0.02)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from urllib.parse import urlencode
 
-from engine import limits
+from engine import limits, load_preset
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.explain.numbers import format_typed, parse_number
@@ -33,6 +33,16 @@ class State(Generic[View]):
     preset: str | None = None  # the preset that the experiment is, or was edited from
 
 
+@dataclass(frozen=True)
+class Standalone:
+    """A view that is its page's whole state."""
+
+
+def without_experiment(view: View) -> State[View]:
+    """The experiment is only a placeholder, and stays out of the address."""
+    return State(load_preset("koehn"), view)
+
+
 class Address(NamedTuple):
     query: str
     kept: str | None  # the experiment file, where the query cannot hold it; empty if nothing can
@@ -51,6 +61,8 @@ def address_of(state: State[Any]) -> Address:
         for item in fields(state.view)
         if (value := getattr(state.view, item.name)) != item.default
     }
+    if isinstance(state.view, Standalone):
+        return Address(urlencode(settings), None)
     packed = pack(state.experiment, state.preset)
     parts = {"preset": state.preset, "x": packed, **settings}
     query = urlencode({key: value for key, value in parts.items() if value})

@@ -19,6 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a Windows pipe would otherwise refuse δ
+    # The app runs in this process, and its workers in children, so all of them see these.
+    settings = {"BACKPROP_LAB_DEVICE": options.device, "BACKPROP_LAB_MNIST": options.mnist}
+    os.environ.update({name: str(value) for name, value in settings.items() if value})
     try:
         options.run(options)
         sys.stdout.flush()
@@ -37,6 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--port", type=int, metavar="N", help="default: 8501 or the next free port")
     parser.add_argument("--host", default="localhost", metavar="H", help="0.0.0.0 serves the room")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    _add_operators_options(parser, None)
     parser.set_defaults(run=_serve)
     commands = parser.add_subparsers(title="other commands", metavar="COMMAND")
 
@@ -65,7 +69,62 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--output", type=Path, metavar="PATH", help="default: standard output")
     export.add_argument("--notation", choices=NOTATIONS, default="koehn", type=str.lower)
     export.set_defaults(run=_export)
+
+    digits = commands.add_parser("digits", help="download MNIST, or train on it")
+    verbs = digits.add_subparsers(dest="verb", required=True)
+    digits.set_defaults(run=_digits)
+    download = verbs.add_parser("download", help="fetch the full set and check it")
+    download.add_argument("--to", type=Path, metavar="FOLDER", help="default: the user's cache")
+    download.add_argument("--mirror", action="append", metavar="URL")
+    learn = verbs.add_parser("train", help="train from scratch, on the full set if it is there")
+    learn.add_argument("model", metavar="MODEL", help="lenet, lenet_softmax or mlp")
+    learn.add_argument("--epochs", type=int, metavar="N", help="default: 15, or 6 on the sample")
+    learn.add_argument("--seed", type=int, default=0, metavar="N")
+    learn.add_argument(
+        "--validation", type=int, default=0, metavar="N", help="test on the last N training digits"
+    )
+    learn.add_argument("--output", type=Path, metavar="PATH", help="save the weights as .npy")
+    learn.add_argument("--json", action="store_true", help="print the results as JSON")
+    _add_operators_options(learn, argparse.SUPPRESS)
     return parser
+
+
+def _add_operators_options(parser: argparse.ArgumentParser, default: str | None) -> None:
+    parser.add_argument(
+        "--device",
+        choices=("auto", "cpu", "gpu"),
+        type=str.lower,
+        default=default,
+        help="default: auto",
+    )
+    parser.add_argument(
+        "--mnist",
+        type=os.path.abspath,
+        default=default,
+        metavar="FOLDER",
+        help="of MNIST's four files",
+    )
+
+
+def _check_operators_options() -> None:
+    from engine.devices import find_gpu
+    from engine.digits import mnist
+    from engine.placement import operators_choice
+
+    if operators_choice() == "gpu" and (why_not := find_gpu()[1]):
+        raise InputError(f"the GPU cannot be used: {why_not}")
+    if folder := mnist.provided_folder():
+        mnist.full.__wrapped__(folder)  # only the workers need to keep it
+
+
+def _digits(options: argparse.Namespace) -> None:
+    from .digits import commands
+
+    if options.verb == "download":
+        commands.download(options)
+    else:
+        _check_operators_options()
+        commands.train(options)
 
 
 def _step(options: argparse.Namespace) -> None:
@@ -115,6 +174,7 @@ def _export(options: argparse.Namespace) -> None:
 
 def _serve(options: argparse.Namespace) -> None:
     _check_address(options.host, options.port or 0)
+    _check_operators_options()
     from streamlit.web import cli
 
     settings = [f"--server.address={options.host}"]

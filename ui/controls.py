@@ -87,6 +87,18 @@ def ticks(
     )
 
 
+def slider(
+    label: str,
+    key: str,
+    value: float,
+    changed: Callable[[Any], object],
+    span: tuple[float, float, float],
+    **look: Any,
+) -> None:
+    least, most, step = map(type(value), span)
+    st.slider(label, least, most, step=step, format="%g", **_bound(key, value, changed), **look)
+
+
 def switch(
     label: str, key: str, value: bool, changed: Callable[[bool], object], **look: Any
 ) -> None:

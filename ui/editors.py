@@ -12,11 +12,10 @@ from engine.activations import ACTIVATIONS
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.explain.numbers import format_typed, parse_number
-from engine.files.reading import check_size
+from engine.explain.quantities import UnitNames, shown_units
 from engine.files.settings import LARGEST_SEED
 from engine.initializers import SCHEMES, Initializer
 from engine.losses import LOSSES
-from engine.network import Network
 
 from . import controls
 from .session import Session
@@ -99,6 +98,7 @@ def network(
             "Hidden layers", "hidden", current.depth - 1, edit(_with_hidden), range(most_hidden + 1)
         )
     activations = {name: activation.label for name, activation in ACTIVATIONS.items()}
+    is_general = st.session_state.setdefault("general", False) or not current.is_plain
     for n, layer in enumerate(current.layers, start=1):
         name = "Output" if n == current.depth else f"Layer {n}"
         with controls.row():
@@ -107,28 +107,57 @@ def network(
                 f"{name} activation",
                 f"activation-{n}",
                 layer.activation.name,
-                activations,
+                activations | ({"mixed": "mixed"} if layer.activation.name == "mixed" else {}),
                 edit(editing.with_activation, n),
             )
             controls.switch("Bias", f"bias-{n}", layer.link.has_bias, edit(editing.with_biases, n))
+        if is_general:
+            _wiring(session, n, activations)
+    controls.switch(
+        "Skip links, and an activation for each unit",
+        "is-general",
+        is_general,
+        lambda on: st.session_state.update(general=on),
+        disabled=not current.is_plain,
+    )
+
+
+def _wiring(session: Session[Any], layer: int, activations: dict[str, str]) -> None:
+    network = session.experiment.network
+
+    def with_unit(place: int, old: Experiment, name: str) -> Experiment:
+        return editing.with_activation(old, layer, name, place)
+
+    with controls.row():
+        for unit in shown_units(network, layer) if network.sizes[layer] > 1 else ():
+            controls.choice(
+                f"Unit {UnitNames(network).unit(unit)}",
+                f"unit-{layer}-{unit.place}",
+                network.activation_of(unit).name,
+                activations,
+                partial(_edit, session, partial(with_unit, unit.place)),
+                width=120,
+            )
+    if layer > 1:
+        controls.ticks(
+            f"{'The output' if layer == network.depth else f'Layer {layer}'} also reads",
+            f"skips-{layer}",
+            list(network.layers[layer - 1].skips),
+            {n: f"Layer {n}" if n else "The inputs" for n in range(layer - 1)},
+            partial(_edit, session, lambda old, skips: editing.with_skips(old, layer, skips)),
+        )
 
 
 def _with_units(experiment: Experiment, layer: int, units: int) -> Experiment:
     sizes = list(experiment.network.sizes)
     sizes[layer] = units
-    return _resized(experiment, sizes)
+    return editing.with_sizes(experiment, sizes)
 
 
 def _with_hidden(experiment: Experiment, count: int) -> Experiment:
     inputs, *hidden, outputs = experiment.network.sizes
     hidden += [hidden[-1] if hidden else 2] * count
-    return _resized(experiment, [inputs, *hidden[:count], outputs])
-
-
-def _resized(experiment: Experiment, sizes: list[int]) -> Experiment:
-    examples = 1 if experiment.data else len(experiment.inputs)
-    check_size(sizes, Network.dense(sizes, bias=False).weight_count, examples)
-    return editing.with_sizes(experiment, sizes)
+    return editing.with_sizes(experiment, [inputs, *hidden[:count], outputs])
 
 
 def random_weights(session: Session[Any]) -> None:

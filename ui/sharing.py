@@ -87,6 +87,12 @@ def share(session: Session[Any], more: Callable[[], None] = lambda: None) -> Non
     more()
 
 
+def share_view() -> None:
+    """For a page whose link holds all there is."""
+    player.link_box()
+    player.figure_box()
+
+
 def _fresh(view: Any) -> Any:
     """A page's default view, in the notation that the visitor chose."""
     return type(view)(**{key: value for key, value in vars(view).items() if key == "notation"})

@@ -13,6 +13,10 @@ PAGES = {
     "surfaces": "Error surfaces",
     "train": "Train",
     "practice": "Practice",
+    "layers": "Why layers",
+    "deep": "Going deep",
+    "digits": "Digits",
+    "cost": "Cost",
 }
 FRONT_PAGE = "step"
 _STYLE = f"<style>{(FOLDER / 'shell.css').read_text(encoding='utf-8')}</style>"

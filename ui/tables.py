@@ -1,7 +1,6 @@
 """Weights and examples as tables that can be typed or pasted into."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.explain.numbers import format_typed, parse_number
 from engine.explain.quantities import UnitNames
+from engine.network import Edge
 
 from . import controls, editors
 from .session import Session
@@ -25,21 +25,27 @@ def _table(
     rows: tuple[str, list[str]],
     columns: list[str],
     make: Callable[[Experiment, Array], Experiment],
+    optional_columns: int = 0,
 ) -> None:
-    """Cells are text, so that 0,5 and 3/4 mean here what they mean in every other field."""
+    """Cells are text, so that 0,5 and 3/4 mean here what they mean in every other field.
+
+    A cell in the first `optional_columns` may be empty, which is NaN.
+    """
     # The widget replays its edits over whatever it is given, so it starts afresh (under a new
     # key) whenever the values were changed by anything but itself.
-    memory = st.session_state.setdefault(f"table-{name}", {"values": None, "generation": 0})
-    if not np.array_equal(memory["values"], values):
+    memory = st.session_state.setdefault(f"table-{name}", {"values": (), "generation": 0})
+    if not np.array_equal(memory["values"], values, equal_nan=True):
         memory.update(values=values, generation=memory["generation"] + 1)
     key, (corner, row_names) = f"{name}-{memory['generation']}", rows
 
     def edited(experiment: Experiment) -> Experiment:
-        new, memory["values"] = values.copy(), None
+        new, memory["values"] = values.copy(), ()
         for row, cells in st.session_state[key]["edited_rows"].items():
             for column, typed in cells.items():
                 try:
-                    new[int(row), columns.index(column)] = parse_number(typed or "")
+                    place, text = columns.index(column), (typed or "").strip()
+                    is_gap = not text and place < optional_columns
+                    new[int(row), place] = np.nan if is_gap else parse_number(text)
                 except InputError as error:
                     raise InputError(f"{corner} {row_names[int(row)]}, {column}: {error}") from None
         memory["values"] = new
@@ -48,7 +54,10 @@ def _table(
     def changed() -> None:
         session.edit(edited)
 
-    cells = {column: list(map(format_typed, values[:, n])) for n, column in enumerate(columns)}
+    cells = {
+        column: ["" if np.isnan(v) else format_typed(v) for v in values[:, n]]
+        for n, column in enumerate(columns)
+    }
     st.data_editor(
         {corner: row_names, **cells},
         key=key,
@@ -63,28 +72,35 @@ def all_weights(session: Session[Any]) -> None:
     network = session.experiment.network
     for layer in range(1, network.depth + 1):
         _layer_weights(session, layer)
+    st.caption("Empty a cell to take its edge away.")
 
 
 def _layer_weights(session: Session[Any], layer: int) -> None:
     network = session.experiment.network
     name, units = UnitNames(network).unit, network.units(layer)
-    positions = np.array([list(map(network.position, network.edges_into(unit))) for unit in units])
+    senders, weights = (
+        network.sources(layer),
+        np.where(network.present(), session.experiment.weights, np.nan),
+    )
+    positions = np.array(
+        [[network.position(Edge(to, source)) for source in senders] for to in units]
+    )
 
     def with_layer(experiment: Experiment, values: Array) -> Experiment:
-        changed = experiment.weights.copy()
+        changed = weights.copy()
         changed[positions] = values
-        return replace(experiment, weights=changed)
+        return editing.with_edges(experiment, changed)
 
-    senders = network.senders(layer - 1)
     columns = [f"from {name(unit)}" + " (bias)" * unit.is_bias for unit in senders]
     rows = ("to", list(map(name, units)))
     _table(
         session,
         f"weights-{layer}",
-        session.experiment.weights[positions],
+        weights[positions],
         rows,
         columns,
         with_layer,
+        network.layers[layer - 1].link.inputs,
     )
 
 

@@ -12,7 +12,10 @@ import streamlit as st
 
 from engine.errors import InputError
 from engine.jobs import Job, Result
-from engine.pool import Pool, Ticket
+from engine.pool import Pool
+from engine.tickets import Ticket
+
+MOST_STOPPED = 4
 
 
 @st.cache_resource(show_spinner=False)
@@ -29,7 +32,7 @@ def fingerprint(*things: object) -> str:
 @dataclass
 class _Ledger:
     tickets: dict[str, tuple[str, Ticket[Any]]] = field(default_factory=dict)
-    stopped: set[str] = field(default_factory=set)
+    stopped: dict[str, Any] = field(default_factory=dict)  # what each had found by then
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,11 @@ class Wanted(Generic[Result]):
     key: str
     label: str
     ticket: Ticket[Result] | None  # None where the visitor has stopped it
+
+    @property
+    def so_far(self) -> Any:
+        """What the job has found, even if it was stopped."""
+        return self.ticket.so_far if self.ticket else self.work.left_by(self.key)
 
     def result(self, patience: float) -> Result | None:
         """Waits until `patience` seconds into this rerun, and then leaves it to the next."""
@@ -53,7 +61,9 @@ class Wanted(Generic[Result]):
         self.work.end_if_overtaken()
         if result is None:
             self.work.status = self.work.status or {
-                "label": self.label,
+                "label": f"In the queue, behind {ahead}"
+                if (ahead := self.ticket.ahead)
+                else self.label,
                 "share": self.ticket.progress,
             }
         return result
@@ -62,8 +72,9 @@ class Wanted(Generic[Result]):
 class Work:
     """Holds one job under each name. Wanting a different one cancels the one before."""
 
-    def __init__(self, page: str) -> None:
-        self.page, self.began = page, time.monotonic()
+    def __init__(self, page: str, is_private: bool = False) -> None:
+        """Private work, on someone's upload, never enters the cache that visitors share."""
+        self.page, self.began, self._is_private = page, time.monotonic(), is_private
         self.status: dict[str, Any] | None = None
         self._wanted: set[str] = set()
 
@@ -90,9 +101,20 @@ class Work:
         if ticket is None or old_key != key or ticket.is_cancelled:
             if ticket:
                 ticket.cancel()
-            ticket = pool().submit(make())
+            ticket = pool().submit(
+                make(), st.session_state.setdefault("visitor", object()), not self._is_private
+            )
             ledger.tickets[name] = key, ticket
         return Wanted(self, key, label, ticket)
+
+    def where(self, *names: str) -> str:
+        """What those jobs ran on, as in "CPU" or "CPU and GPU"."""
+        tickets = self._ledger.tickets
+        chosen = (tickets[name][1] for name in names or self._wanted if name in tickets)
+        return " and ".join(sorted({ticket.where for ticket in chosen}))
+
+    def left_by(self, key: str) -> Any:
+        return self._ledger.stopped.get(key)
 
     def keep(self, name: str) -> None:
         self._wanted.add(name)
@@ -105,10 +127,11 @@ class Work:
 
     def stop(self) -> None:
         ledger = self._ledger
+        ledger.stopped = dict(list(ledger.stopped.items())[-MOST_STOPPED:])
         for name, (key, ticket) in list(ledger.tickets.items()):
             if not ticket.has_succeeded:
                 ticket.cancel()
-                ledger.stopped.add(key)
+                ledger.stopped[key] = ticket.so_far
                 del ledger.tickets[name]
 
     @property

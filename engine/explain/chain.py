@@ -1,19 +1,21 @@
 """One weight's gradient by the chain rule, factor by factor, checked by a finite difference."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
-from itertools import pairwise, product
-from math import prod
+from itertools import islice, pairwise
 from operator import add, mul
 
 import numpy as np
 
 from ..activations import Softmax
+from ..backprop import forward
 from ..differences import EPSILON, central_differences, nudged
+from ..links import Edgewise
 from ..losses import CrossEntropy
 from ..network import Edge, Unit
-from .expressions import Constant, Equation, Expression, Named, Partial, over_examples, over_units
-from .formulas import Formulas, weight
+from .expressions import Constant, Equation, Expression, Named, Partial, over_examples
+from .formulas import Formulas, over_edges, sum_by_source, sum_by_weight
 from .notation import MORI
 from .quantities import ANY, Kind, Quantity, of_edge
 from .sentences import THRESHOLD_CANNOT_LEARN
@@ -64,7 +66,7 @@ class _Chain:
     def of_example(self, n: int) -> Expression:
         value = 0.0
         if n != ANY:
-            source = self.working.value(Quantity("output", self.edge.source, example=n))
+            source = sum_by_weight(self.network, self.edge, n).value(self.working.value)
             value = self._engine_delta(self.edge.to, n) * source
         return self.by_weight(Quantity("error", example=n), value)
 
@@ -80,7 +82,8 @@ class _Chain:
         return Partial(self._of("output", unit), self._of("sum", unit), slope)
 
     def _sum_by_output(self, to: Unit, source: Unit) -> Expression:
-        return Partial(self._of("sum", to), self._of("output", source), weight(Edge(to, source)))
+        rate = sum_by_source(self.network, Edge(to, source), self.working.focus)
+        return Partial(self._of("sum", to), self._of("output", source), rate)
 
     def _from_error(self, unit: Unit) -> Expression:
         """∂E/∂s at an output unit: as ∂E/∂y · ∂y/∂s wherever that split holds and is finite."""
@@ -101,6 +104,12 @@ class _Chain:
     def _is_softmax(self, layer: int) -> bool:
         return isinstance(self.network.activation(layer), Softmax)
 
+    def _paths(self, unit: Unit) -> Iterator[tuple[Unit, ...]]:
+        if unit.layer == self.network.depth:
+            yield (unit,)
+        for edge in self.network.edges_out_of(unit):
+            yield from ((unit, *rest) for rest in self._paths(edge.to))
+
     def _along(self, path: tuple[Unit, ...]) -> Expression:
         factors = [self._from_error(path[-1])]
         for source, to in reversed(list(pairwise(path))):
@@ -108,12 +117,13 @@ class _Chain:
         return reduce(mul, factors)
 
     def explained(self) -> tuple[str, Expression]:
-        network, (unit, source) = self.network, self.edge
+        network, unit = self.network, self.edge.to
         name = self.working.names.unit(unit)
-        carried = Named(self._of("output", source))
+        carried = sum_by_weight(network, self.edge, self.working.focus)
         last = Partial(self._of("sum", unit), of_edge("weight", self.edge), carried)
         later = range(unit.layer + 1, network.depth + 1)
-        count = prod(network.sizes[layer] for layer in later)
+        paths = list(islice(self._paths(unit), MOST_PATHS + 1))
+        count = len(paths)
         if later and self._is_softmax(unit.layer):
             return (
                 f"Softmax spreads {name}’s sum over its whole layer, and {name}’s delta gathers "
@@ -122,17 +132,18 @@ class _Chain:
             )
         if count > MOST_PATHS or any(self._is_softmax(layer) for layer in later[:-1]):
 
-            def through(place: int) -> Expression:
-                to = Unit(unit.layer + 1, place)
-                return self._error_by_sum(to) * self._sum_by_output(to, unit)
+            def through(edge: Edge) -> Expression:
+                return self._error_by_sum(edge.to) * self._sum_by_output(*edge)
 
-            grouped = over_units(through, range(network.sizes[unit.layer + 1]))
+            edges = network.edges_out_of(unit)
+            grouped = over_edges(
+                network, through, edges, Edge(edges[0].to._replace(place=ANY), unit)
+            )
             return (
                 "Many paths lead from this weight to the error, and the next layer’s deltas "
                 "already hold their sums: that is what makes backpropagation fast.",
                 grouped * self._output_by_sum(unit) * last,
             )
-        paths = [(unit, *rest) for rest in product(*map(network.units, later))]
         form = reduce(add, (self._along(path) * last for path in paths))
         if count > 1:
             return (
@@ -148,16 +159,23 @@ class _Chain:
 def _caveat(working: Working, edge: Edge) -> str:
     """Why the chain rule and the finite difference may disagree here, or both be useless."""
     network, experiment = working.network, working.experiment
-    layers = range(edge.to.layer, network.depth + 1)
-    if any(network.activation(layer).name == "threshold" for layer in layers):
+    onwards = [
+        edge.to,
+        *(u for n in range(edge.to.layer, network.depth) for u in network.units(n + 1)),
+    ]
+    if any(network.activation_of(unit).name == "threshold" for unit in onwards):
         return THRESHOLD_CANNOT_LEARN
-    pair = nudged(experiment.weights, network.position(edge))
-    sums, _ = experiment.update_objective.forward(pair)
-    for layer in layers:
-        activation = network.activation(layer)
+    pair = network.parameters(nudged(experiment.weights, network.position(edge)))
+    received, sums, _ = forward(network, pair, experiment.update_objective.inputs)
+    for layer in range(edge.to.layer, network.depth + 1):
         above, below = sums[layer - 1] > 0
-        for example, place in np.argwhere(above != below)[: activation.has_kink]:
-            name = working.names.unit(Unit(layer, int(place)))
+        for example, place in np.argwhere(above != below).tolist():
+            activation, name = (
+                network.activation_of(Unit(layer, place)),
+                working.names.unit(Unit(layer, place)),
+            )
+            if not activation.has_kink:
+                continue
             if abs(working.update.trace.sums[layer - 1][example, place]) < EPSILON**2:
                 return (
                     f"{name}’s sum is on the kink of its {activation.label}, and there is no "
@@ -165,6 +183,11 @@ def _caveat(working: Working, edge: Edge) -> str:
                     "averages both."
                 )
             return f"Nudging this weight by ε takes {name} across its kink, so the two differ."
+        link = network.layers[layer - 1].link
+        if isinstance(link, Edgewise) and "largest" in link.rules:
+            above, below = link.counted(pair[layer - 1], received[layer - 1])
+            if (above != below).any():
+                return "Nudging this weight by ε changes which edge wins at a max unit, so the two differ."
     if edge.source.is_bias and not experiment.train_bias:
         return "Biases are held fixed in this experiment, so this gradient is not used."
     return ""

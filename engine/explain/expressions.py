@@ -185,7 +185,9 @@ class Call(Expression):
         return self.function(*(argument.value(values) for argument in self.arguments))
 
     def write(self, pen: Pen, leads: bool = True) -> str:
-        arguments = ",\u00a0".join(argument.write(pen) for argument in self.arguments)
+        is_long = len(self.arguments) > Series.most_in_numbers
+        written = [own.write(pen) for own in (self.arguments[:3] if is_long else self.arguments)]
+        arguments = ",\u00a0".join(written + ["…"] * is_long)
         name = pen.markup.word(self.name)
         return f"{pen.markup.primed(name) if self.is_derivative else name}({arguments})"
 

@@ -1,7 +1,7 @@
 """The formula for every quantity in an update, written the way the chosen notation has it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from .expressions import (
     Exponential,
     Expression,
     Named,
+    Series,
     Softplus,
     Square,
     logarithm,
@@ -23,7 +24,7 @@ from .expressions import (
     over_units,
 )
 from .notation import Notation
-from .quantities import Kind, Quantity, of_edge
+from .quantities import ANY, Kind, Quantity, of_edge
 
 Forms = tuple[Expression, ...]
 # Past these sums, 1 − y has too few digits left for its logarithm, and eˢ too many to print.
@@ -33,6 +34,38 @@ LARGE_SUM = 30
 
 def weight(edge: Edge, after: bool = False) -> Expression:
     return Named(of_edge("weight", edge, after))
+
+
+def sum_by_weight(network: Network, edge: Edge, example: int | None) -> Expression:
+    """∂s/∂w: how fast an edge's weight moves its unit's sum."""
+    h = Named(Quantity("output", edge.source, example=example))
+    return _by_rule(network, edge, example, h, weight(edge))
+
+
+def sum_by_source(network: Network, edge: Edge, example: int | None) -> Expression:
+    """∂s/∂h: how fast the value on an edge moves its unit's sum."""
+    h = Named(Quantity("output", edge.source, example=example))
+    return _by_rule(network, edge, example, weight(edge), h)
+
+
+def _by_rule(
+    network: Network, edge: Edge, example: int | None, held: Expression, moved: Expression
+) -> Expression:
+    rule = "weighted" if edge.source.is_bias else network.activation_of(edge.to).rule
+    if rule == "distance":
+        return Constant(2) * (moved - held)
+    return Named(Quantity("wins", *edge, example)) * held if rule == "largest" else held
+
+
+def over_edges(
+    network: Network, term: Callable[[Edge], Expression], edges: list[Edge], typical: Edge
+) -> Expression:
+    """A long sum is written as Σ of its `typical` term, unless its terms follow different rules."""
+    if len(edges) == 1:
+        return term(edges[0])
+    series = Series(lambda n: term(typical if n == ANY else edges[n]), range(len(edges)))
+    rules = {network.activation_of(edge.to).rule for edge in (*edges, typical)}
+    return series if len(rules) == 1 else replace(series, most_in_symbols=len(edges))
 
 
 @dataclass(frozen=True)
@@ -70,7 +103,7 @@ class Formulas:
 
         def term(n: int) -> Expression:
             delta = Named(Quantity("delta", edge.to, example=n))
-            return delta * Named(Quantity("output", edge.source, example=n))
+            return delta * sum_by_weight(experiment.network, edge, n)
 
         rate = Named(Quantity("rate"))
         signed_rate = -rate if self.notation.delta_sign > 0 else rate
@@ -106,14 +139,26 @@ class _Pass:
         return sums
 
     def sum(self, unit: Unit) -> Forms:
-        def term(place: int) -> Expression:
-            source = Unit(unit.layer - 1, place)
-            return weight(Edge(unit, source), self.after) * self._of("output", source)
+        network, typical = self.network, Edge(unit, Unit(unit.layer - 1, ANY))
+        edges, rule = network.edges_into(unit), network.activation_of(unit).rule
 
-        return (over_units(term, tuple(s.place for s in self.network.senders(unit.layer - 1))),)
+        def product(edge: Edge) -> Expression:
+            return weight(edge, self.after) * self._of("output", edge.source)
+
+        def square(edge: Edge) -> Expression:
+            return Square(self._of("output", edge.source) - weight(edge, self.after))
+
+        if rule == "weighted":
+            return (over_edges(network, product, edges, typical),)
+        bias = edges.pop() if edges[-1].source.is_bias else None
+        if rule == "distance":
+            total = over_edges(network, square, edges, typical)
+        else:
+            total = Call("max", lambda *terms: max(terms), tuple(map(product, edges)))
+        return (total + product(bias) if bias else total,)
 
     def output(self, unit: Unit) -> Forms:
-        activation, s = self.network.activation(unit.layer), self._of("sum", unit)
+        activation, s = self.network.activation_of(unit), self._of("sum", unit)
         if isinstance(activation, Softmax):
             return (Exponential(self._shifted_sum(unit)) / self._softmax_total(unit.layer),)
         call = Call(activation.label, lambda x: float(activation.forward(np.array(x))), (s,))
@@ -124,8 +169,10 @@ class _Pass:
                 return (Call("max", max, (Constant(0), s)),)
             case "leaky_relu":
                 return (Call("max", max, (Constant(LeakyRelu.LEAK) * s, s)),)
-            case "identity":
+            case "identity" | "radial" | "max":
                 return (s,)
+            case "gaussian":
+                return (Exponential(-s),)
         return (call,)
 
     def _shifted_sum(self, unit: Unit) -> Expression:
@@ -137,11 +184,15 @@ class _Pass:
         return self._over_layer(layer, lambda unit: Exponential(self._shifted_sum(unit)))
 
     def slope(self, unit: Unit) -> Forms:
-        activation, y = self.network.activation(unit.layer), self._of("output", unit)
+        activation, y = self.network.activation_of(unit), self._of("output", unit)
         if activation.name in ("sigmoid", "softmax"):
             return (y * (ONE - y),)
         if activation.name == "tanh":
             return (ONE - Square(y),)
+        if activation.name == "gaussian":
+            return (-y,)
+        if activation.name in ("radial", "max"):
+            return (ONE,)
 
         def slope_at(s: float) -> float:
             return float(activation.slope(np.array(s), activation.forward(np.array(s))))
@@ -184,10 +235,14 @@ class _Pass:
 
     def blame(self, unit: Unit) -> Forms:
         """∂E/∂y with the notation's sign: from the loss at an output, else from later deltas."""
-        if unit.layer < self.network.depth:
-            later = unit.layer + 1
+        network = self.network
+
+        def passed(edge: Edge) -> Expression:
+            return sum_by_source(network, edge, self.example) * self._of("delta", edge.to)
+
+        if edges := network.edges_out_of(unit):
             return (
-                self._over_layer(later, lambda k: weight(Edge(k, unit)) * self._of("delta", k)),
+                over_edges(network, passed, edges, Edge(edges[0].to._replace(place=ANY), unit)),
             )
         loss = self.update.trace.loss
         assert isinstance(loss, SquaredError)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..activations import Softmax
 from ..losses import CrossEntropy
 from ..network import Edge, Unit
-from .quantities import Kind, Quantity, of_edge
+from .quantities import Kind, Quantity, kinds_of, of_edge
 from .sheet import Sheet
 from .steps import Step
 
@@ -15,10 +15,10 @@ MOST_SHOWN = 5
 
 @dataclass(frozen=True)
 class Matrix:
-    """A None in `cells` marks rows or columns that are left out."""
+    """A None in `cells` marks rows or columns that are left out, and "0" an edge that is missing."""
 
     symbol: str
-    cells: list[list[Quantity | None]]
+    cells: list[list[Quantity | str | None]]
     lit_row: int | None  # None lights all of it
 
 
@@ -30,13 +30,19 @@ def matrix_form(sheet: Sheet, step: Step) -> list[Part]:
     working = sheet.working
     unit = step.unit or Unit(1 if step.action == "start" else working.network.depth, 0)
     view = _View(sheet, unit, step.action in ("again", "result"), lit=step.unit is not None)
-    match step.action:
+    network, action = working.network, step.action
+    through = network.readers(unit.layer) if action == "delta" else network.units(unit.layer)
+    if action in ("start", "sum", "again", "delta", "change") and any(
+        network.activation_of(own).rule != "weighted" for own in through
+    ):
+        return ["Radial and max units are not a matrix product."]
+    match action:
         case "start":
             return view.weighted_sum()[2:]
         case "sum" | "again":
             return view.weighted_sum()
         case "output":
-            label = working.network.activation(unit.layer).label
+            label = kinds_of(network, unit.layer)
             return [view.column("output"), "=", label, view.column("sum")]
         case "delta":
             return view.delta()
@@ -64,14 +70,15 @@ class _View:
         self.layer, self.after = unit.layer, after
         self.rows = _window(range(self.network.sizes[unit.layer]), unit.place)
         self.lit_row = self.rows.index(unit.place) if lit else None
-        self.senders = _window([sender.place for sender in self.network.senders(unit.layer - 1)])
+        self.sources = self.network.sources(unit.layer)
+        self.senders = _window(range(len(self.sources)))
 
     def _grid(
         self,
         symbol: str,
         rows: Sequence[int | None],
         columns: Sequence[int | None],
-        cell: Callable[[int, int], Quantity],
+        cell: Callable[[int, int], Quantity | str],
     ) -> Matrix:
         cells = [[None if r is None or c is None else cell(r, c) for c in columns] for r in rows]
         return Matrix(symbol, cells, self.lit_row if rows is self.rows else None)
@@ -89,26 +96,30 @@ class _View:
         after = self.after and kind != "target" and unit.layer > 0 and not unit.is_bias
         return Quantity(kind, unit, example=example, after=after)
 
-    def column(
-        self, kind: Kind, layer: int | None = None, rows: list[int | None] | None = None
+    def column(self, kind: Kind) -> Matrix:
+        return self._column_of(kind, self.network.units(self.layer), self.rows, self.layer)
+
+    def _column_of(
+        self, kind: Kind, units: list[Unit], rows: list[int | None], layer: int
     ) -> Matrix:
-        number = self.layer if layer is None else layer
         return self._grid(
-            self._letter(kind, number),
-            rows or self.rows,
+            self._letter(kind, layer),
+            rows,
             [self.working.focus],
-            lambda place, example: self._quantity(kind, Unit(number, place), example),
+            lambda n, example: self._quantity(kind, units[n], example),
         )
 
+    def _on_edge(self, kind: Kind, edge: Edge) -> Quantity | str:
+        return of_edge(kind, edge, self.after) if self.network.has_edge(edge) else "0"
+
     def _weights(self, kind: Kind, symbol: str) -> Matrix:
-        def cell(to: int, source: int) -> Quantity:
-            edge = Edge(Unit(self.layer, to), Unit(self.layer - 1, source))
-            return of_edge(kind, edge, self.after)
+        def cell(to: int, source: int) -> Quantity | str:
+            return self._on_edge(kind, Edge(Unit(self.layer, to), self.sources[source]))
 
         return self._grid(symbol, self.rows, self.senders, cell)
 
     def weighted_sum(self) -> list[Part]:
-        values = self.column("output", self.layer - 1, self.senders)
+        values = self._column_of("output", self.sources, self.senders, self.layer - 1)
         weights = self._weights("weight", self.sheet.markup.variable("W"))
         return [self.column("sum"), "=", weights, values]
 
@@ -116,16 +127,15 @@ class _View:
         layer, markup = self.layer, self.sheet.markup
         is_softmax = isinstance(self.network.activation(layer), Softmax)
         if layer < self.network.depth:
-            later = _window(range(self.network.sizes[layer + 1]))
+            readers = self.network.readers(layer)
+            later = _window(range(len(readers)))
             transpose = self._grid(
                 markup.scripts(markup.variable("W"), above="T"),
                 self.rows,
                 later,
-                lambda source, to: of_edge(
-                    "weight", Edge(Unit(layer + 1, to), Unit(layer, source))
-                ),
+                lambda source, to: self._on_edge("weight", Edge(readers[to], Unit(layer, source))),
             )
-            blame: list[Part] = [transpose, self.column("delta", layer + 1, later)]
+            blame: list[Part] = [transpose, self._column_of("delta", readers, later, layer + 1)]
         else:
             y, t = self.column("output"), self.column("target")
             loss, targets = self.working.experiment.loss, self.working.update.trace.targets
@@ -157,7 +167,7 @@ class _View:
             markup.scripts(self._letter("output", layer - 1), above="T"),
             examples,
             self.senders,
-            lambda n, place: Quantity("output", Unit(layer - 1, place), example=n),
+            lambda n, place: Quantity("output", self.sources[place], example=n),
         )
         symbol, experiment = "Δ" + markup.variable("W"), working.experiment
         rate = "−" * (working.notation.delta_sign > 0) + self.sheet.number(Quantity("rate"))
@@ -167,4 +177,6 @@ class _View:
             parts += ["+", self.sheet.number(Quantity("momentum")), last]
         if not experiment.train_bias and self.network.layers[layer - 1].link.has_bias:
             parts.append("(bias held)")
+        if self.network.layers[layer - 1].missing:
+            parts.append("(on the edges that exist)")
         return parts

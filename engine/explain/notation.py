@@ -40,6 +40,8 @@ def symbol(
 
     name = names.edge(Edge(unit, source)) if source else names.unit(unit)
     index = name.replace("k", variable("k"))
+    if kind == "wins":
+        return markup.scripts(variable("m"), index, " ".join(marks))
     if source:
         base = variable("w") if kind == "weight" else "Δ" + variable("w")
         return markup.scripts(base, index, "last" if kind == "previous_change" else "new" * after)

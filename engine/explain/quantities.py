@@ -5,11 +5,12 @@ from functools import cached_property
 from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
+from ..activations import Mixed
 from ..network import Edge, Network, Unit
 
 Kind = Literal[
     "sum", "output", "slope", "target", "error", "blame", "delta",
-    "weight", "change", "previous_change", "rate", "momentum",
+    "weight", "change", "previous_change", "rate", "momentum", "wins",
 ]  # fmt: skip
 
 # Stands for "any unit of this layer" or "any example", as under a Σ.
@@ -42,6 +43,22 @@ def shown_senders(network: Network, layer: int) -> list[Unit]:
     return shown_units(network, layer) + network.senders(layer)[network.sizes[layer] :]
 
 
+def shown_edges(network: Network, unit: Unit) -> list[Edge]:
+    """Those into a unit from units that are drawn."""
+    skipping = network.layers[unit.layer - 1].skips
+    sources = [source for layer in skipping for source in shown_units(network, layer)]
+    edges = (Edge(unit, source) for source in sources + shown_senders(network, unit.layer - 1))
+    return list(filter(network.has_edge, edges))
+
+
+def kinds_of(network: Network, layer: int) -> str:
+    """A layer's activation, or its units' in order."""
+    activation = network.activation(layer)
+    if not isinstance(activation, Mixed):
+        return activation.label
+    return " / ".join(network.activation_of(unit).label for unit in shown_units(network, layer))
+
+
 @dataclass(frozen=True)
 class UnitNames:
     """A, B, C… in Koehn's order. Past Z: a letter for the layer, then a number (0 for its bias)."""
@@ -68,8 +85,8 @@ class UnitNames:
         layers = range(self.network.depth + 1)
         units = {self.unit(unit): unit for layer in layers for unit in self.network.senders(layer)}
         to, source = (units.get(part) for part in name.upper().strip().partition(" ")[::2])
-        is_edge = to and source and not to.is_bias and to.layer == source.layer + 1
-        return Edge(to, source) if to and source and is_edge else None
+        edge = Edge(to, source) if to and source else None
+        return edge if edge and self.network.has_edge(edge) else None
 
     def arrow(self, edge: Edge) -> str:
         return f"{self.unit(edge.source)} → {self.unit(edge.to)}"

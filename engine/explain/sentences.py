@@ -21,7 +21,33 @@ ACTIVATION_SENTENCES = {
     "identity": "The identity passes {}’s sum on unchanged",
     "threshold": "The threshold gives 1 if {}’s sum is above 0, and 0 if not",
     "softmax": "Softmax turns {}’s sum into its share of a total of 1 across the layer",
+    "radial": "A radial unit passes {}’s squared distance on unchanged",
+    "gaussian": "The Gaussian is 1 where {}’s distance is 0, and falls towards 0 further away",
+    "max": "A max unit passes {}’s sum on unchanged",
 }
+SUM_TITLES = {
+    "weighted": "Weighted sum",
+    "distance": "Squared distance",
+    "largest": "Largest product",
+}
+SUM_SENTENCES = {
+    "weighted": "{} adds up the values that reach it, each times the weight on its edge.",
+    "distance": (
+        "{}’s weights are a point, and its sum is the squared distance from there to the "
+        "values that reach it."
+    ),
+    "largest": (
+        "{} multiplies each value that reaches it by the weight on its edge, and keeps only "
+        "the largest."
+    ),
+}
+# How fast a weight moves its unit's sum.
+PULLS = {
+    "weighted": "the value on its edge",
+    "distance": "twice its own distance from the value on its edge",
+    "largest": "the value on its edge, if that edge won",
+}
+WINNER_NOTE = "At a max unit, m is 1 on the edge with the largest product and 0 on the others."
 
 
 def listed(items: list[str]) -> str:
@@ -76,15 +102,16 @@ def total(working: Working) -> str:
 
 def at_unit(working: Working, action: str, unit: Unit) -> str:
     name, network = working.names.unit(unit), working.network
+    activation = network.activation_of(unit)
     if action == "sum":
-        return f"{name} adds up the values that reach it, each times the weight on its edge."
+        return SUM_SENTENCES[activation.rule].format(name)
     if action == "output":
         ending = ", and that is the network’s output" if unit.layer == network.depth else ""
-        return f"{ACTIVATION_SENTENCES[network.activation(unit.layer).name].format(name)}{ending}."
+        return f"{ACTIVATION_SENTENCES[activation.name].format(name)}{ending}."
     if action == "delta":
         return _delta(working, unit)
     if action == "change":
-        what = f"{name}’s delta times the value on its edge"
+        what = f"{name}’s delta times {PULLS[activation.rule]}"
         what += f", summed over the {working.examples:,} examples" if working.is_batch else ""
         what += ", plus a share of its last change" if working.experiment.momentum else ""
         against = "against the gradient " if working.notation.delta_sign > 0 else ""
@@ -122,6 +149,10 @@ def note(working: Working, action: str, unit: Unit) -> str:
     shown = shown_units(network, layer)
     if action == "delta" and (warning := _slope_warning(working, unit)):
         return warning
+    if action in ("delta", "change") and not network.is_plain:
+        ends = [edge.to for edge in network.edges_out_of(unit)] if action == "delta" else [unit]
+        if any(network.activation_of(end).rule == "largest" for end in ends):
+            return WINNER_NOTE
     has_bias = network.layers[layer - 1].link.has_bias
     if action == "change" and has_bias and not working.experiment.train_bias:
         return "Biases are held fixed in this experiment, so the bias weight does not change."
@@ -131,7 +162,7 @@ def note(working: Working, action: str, unit: Unit) -> str:
 
 
 def _slope_warning(working: Working, unit: Unit) -> str:
-    activation, name = working.network.activation(unit.layer), working.names.unit(unit)
+    activation, name = working.network.activation_of(unit), working.names.unit(unit)
     if unit.layer == working.network.depth and isinstance(working.experiment.loss, CrossEntropy):
         return ""
     slope = _value(working, "slope", unit)

@@ -3,10 +3,10 @@
 from textwrap import fill
 from typing import Any
 
-from ..files.writing import by_layer
+from ..files.layers import by_layer
 from ..update import Update
 from .markup import TEXT
-from .quantities import shown_senders
+from .quantities import kinds_of, shown_senders
 from .sentences import effect_on_all_examples
 from .sheet import Sheet, Written
 from .steps import walk
@@ -54,7 +54,7 @@ def _units(working: Working) -> str:
     for layer in range(network.depth + 1):
         units = shown_senders(network, layer)
         names = ", ".join(working.names.unit(unit) + " (bias)" * unit.is_bias for unit in units)
-        kind = f"Layer {layer}, {network.activation(layer).label}" if layer else "Inputs"
+        kind = f"Layer {layer}, {kinds_of(network, layer)}" if layer else "Inputs"
         lines.append(f"{kind}: {names}")
     return "\n".join(lines)
 

@@ -9,7 +9,7 @@ from ..losses import CrossEntropy
 from ..network import Edge, Unit
 from . import sentences
 from .expressions import Equation, Named
-from .quantities import ANY, Kind, Quantity, of_edge, shown_senders, shown_units
+from .quantities import ANY, Kind, Quantity, of_edge, shown_edges, shown_units
 from .working import Working
 
 Action = Literal["start", "sum", "output", "error", "delta", "total", "change", "again", "result"]
@@ -87,7 +87,8 @@ class _Walk:
     def _forward(self, layer: int) -> list[Step]:
         steps = []
         for unit in shown_units(self.network, layer):
-            steps.append(self._step("sum", unit, "Weighted sum at {}", [self._of("sum", unit)]))
+            title = sentences.SUM_TITLES[self.network.activation_of(unit).rule] + " at {}"
+            steps.append(self._step("sum", unit, title, [self._of("sum", unit)]))
             steps.append(self._step("output", unit, "Activation of {}", [self._of("output", unit)]))
         # Softmax needs all of its layer's sums before it can give any output.
         return steps[::2] + steps[1::2] if self._is_softmax(layer) else steps
@@ -109,8 +110,8 @@ class _Walk:
             return [self._equation(quantity, is_rule, not is_rule) for quantity in quantities]
 
         equations = pair(Unit(unit.layer - 1, ANY), is_rule=True)
-        for source in shown_senders(self.network, unit.layer - 1):
-            equations += pair(source, is_rule=False)
+        for edge in shown_edges(self.network, unit):
+            equations += pair(edge.source, is_rule=False)
         return self._step("change", unit, "New weights into {}", equations)
 
     def _forward_again(self, layer: int) -> Iterator[Step]:

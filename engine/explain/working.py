@@ -51,6 +51,8 @@ class Working:
             if kind == "error":
                 return float(trace.error if example is None else trace.errors[example])
             return experiment.learning_rate if kind == "rate" else experiment.momentum
+        if source and kind == "wins":
+            return float(self._wins(Edge(unit, source), example or 0))
         if source:
             array = {
                 "weight": self.update.new_weights if after else experiment.weights,
@@ -67,6 +69,18 @@ class Working:
             return float(table[example, unit.place])
         value = float(getattr(trace, f"{kind}s")[unit.layer - 1][example, unit.place])
         return value * self.notation.delta_sign if kind == "delta" else value
+
+    def _wins(self, edge: Edge, example: int) -> bool:
+        """Whether this edge brings a max unit its first largest product."""
+
+        def product(own: Edge) -> float:
+            return self.value(of_edge("weight", own)) * self.value(
+                Quantity("output", own.source, example=example)
+            )
+
+        return edge == max(
+            (e for e in self.network.edges_into(edge.to) if not e.source.is_bias), key=product
+        )
 
 
 class CarriedWorking(Working):
@@ -85,7 +99,9 @@ class CarriedWorking(Working):
             else:
                 self._known[quantity] = self.formulas.forms(quantity)[0].value(self.value)
         edges = map(self.network.edge_at, range(self.network.weight_count))
-        new_weights = np.array([self._known[of_edge("weight", edge, True)] for edge in edges])
+        new_weights = np.array(
+            [self._known.get(of_edge("weight", edge, True), 0) for edge in edges]
+        )
         self.update = one_update(self.experiment, new_weights - self.experiment.weights)
         self.formulas = Formulas(self.update, self.notation)
 

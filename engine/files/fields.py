@@ -146,22 +146,30 @@ class Field:
         return name
 
     def vector(
-        self, length: int | None, why: str = "", most: int = limits.UNITS_PER_LAYER
+        self,
+        length: int | None,
+        why: str = "",
+        most: int = limits.UNITS_PER_LAYER,
+        allows_null: bool = False,
     ) -> Array:
-        values = self._list(most)
+        """A null, where it is allowed, becomes NaN."""
+        values = self._list(max(most, length or 0))
         if length is not None and len(values) != length:
             self.fail(f"has {counted(len(values), 'number')} but needs {length}, {why}")
         if not all(type(value) in (int, float) and abs(value) <= LARGEST for value in values):
-            for item in self.items(most):
-                item.number()
+            for item in self.items(len(values)):
+                if not (allows_null and item.value is None):
+                    item.number()
         return np.array(values, dtype=float)
 
-    def matrix(self, most_rows: int, width: int | None, why: str) -> Array:
+    def matrix(
+        self, most_rows: int, width: int | None, why: str, allows_null: bool = False
+    ) -> Array:
         """`why` explains the width. Without a width, the first row sets it."""
         rows = self.items(most_rows)
         if width is None:
-            width, why = len(rows[0].vector(None)), "like the first row"
-        return np.stack([row.vector(width, why) for row in rows])
+            width, why = len(rows[0].vector(None, allows_null=allows_null)), "like the first row"
+        return np.stack([row.vector(width, why, allows_null=allows_null) for row in rows])
 
 
 def _is_unwritable(letter: str) -> bool:

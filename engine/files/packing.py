@@ -64,12 +64,9 @@ def _with_seeded_layers_named(experiment: Experiment, layers: list[Document]) ->
     if initializer is None:
         return layers
     return [
-        {
-            "activation": written["activation"],
-            "units": layer.link.units,
-            "bias": layer.link.has_bias,
-        }
-        if np.array_equal(share, seeded)
+        {key: value for key, value in written.items() if key != "weights"}
+        | {"units": layer.link.units, "bias": layer.link.has_bias}
+        if np.array_equal(share, seeded) and not layer.missing
         else written
         for written, layer, share, seeded in zip(
             layers,

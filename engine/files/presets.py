@@ -14,6 +14,7 @@ from .reading import read_file
 
 FOLDER = Path(__file__).resolve().parents[2] / "examples"
 WORKED_EXAMPLES = ("koehn", "mazur", "han-kamber", "hmkcode", "jurafsky-martin")
+FRONT_PAGE_PRESETS = (*WORKED_EXAMPLES, "general")
 SURFACE_LESSONS = (
     *("two-valleys", "one-weight", "basins", "four-rates", "unscaled", "saturated", "all-zero"),
     *("twins", "ravine", "saddle", "xor-stuck", "random-starts", "escape", "race", "newton"),
@@ -51,7 +52,7 @@ def _generated(name: str) -> Experiment | None:
 
 
 def _read(name: str) -> Experiment:
-    names = (*WORKED_EXAMPLES, *SURFACE_LESSONS, *TRAINING_RUNS)
+    names = (*FRONT_PAGE_PRESETS, *SURFACE_LESSONS, *TRAINING_RUNS)
     if name not in names:
         raise InputError(f"there is no preset {quoted(name)}; {suggestion(name, names)}")
     folder = "lessons" if name in SURFACE_LESSONS else "training" if name in TRAINING_RUNS else ""

@@ -1,6 +1,6 @@
 """From an experiment file to an Experiment. docs/experiments.md describes the format."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -9,16 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import limits
-from ..activations import ACTIVATIONS
 from ..arrays import Array
 from ..errors import InputError
 from ..experiment import Experiment, Source
 from ..explain.quantities import named_quantities
 from ..initializers import SCHEMES, Initializer
-from ..links import Dense
 from ..losses import LOSSES, CrossEntropy, Loss
-from ..network import Layer, Network
+from ..network import Network, check_size
 from .fields import Field, counted, parse_json
+from .layers import read_layers, read_like_weights
 from .settings import LARGEST_SEED, read_earlier, read_keys, read_surface, read_training
 
 if TYPE_CHECKING:
@@ -30,7 +29,6 @@ KEYS = (
     *("train_bias", "momentum", "previous_change", "history", "initializer", "digits", "source"),
     *("training", "surface", "earlier", "data", "private"),
 )
-LAYER_KEYS = ("activation", "weights", "bias", "units")
 
 
 def read_file(path: str | PathLike[str]) -> Experiment:
@@ -64,15 +62,14 @@ def from_document(document: Any) -> Experiment:
 
     initializer = _initializer(field) if (field := root.get("initializer")) else None
     data = _data(root)
-    width = data.prepared.train.inputs.shape[1] if data else None
-    network, weights = _layers(root["layers"], width, root, initializer)
+    network, weights = read_layers(root["layers"], _input_count(root, data), initializer)
     inputs, targets = _training_rows(root, network, data) if data else _examples(root, network)
     readers: dict[str, Callable[[Field], Any]] = {
         "title": Field.text,
         "example": lambda field: field.whole_number(0, len(inputs) - 1),
         "train_bias": Field.flag,
         "momentum": lambda field: field.number(0, 1),
-        "previous_change": lambda field: _previous_change(field, network),
+        "previous_change": lambda field: read_like_weights(field, network),
         "history": lambda field: tuple(e.number(0) for e in field.items(limits.HISTORY, 0)),
         "training": read_training,
         "surface": lambda field: read_surface(field, network),
@@ -89,18 +86,6 @@ def from_document(document: Any) -> Experiment:
     )
 
 
-def check_size(sizes: Sequence[int], weight_count: int, examples: int = 1) -> None:
-    """Refuses a network that is past a limit, before anything of that size is made."""
-    for amount, limit, what in (
-        (len(sizes) - 1, limits.LAYERS, "layers"),
-        (max(sizes), limits.UNITS_PER_LAYER, "units in a layer"),
-        (weight_count, limits.WEIGHTS, "weights"),
-        (examples * sum(sizes), limits.UNIT_VALUES, "unit values (examples × units)"),
-    ):
-        if amount > limit:
-            raise InputError(f"{amount:,} {what} are more than the limit of {limit:,}")
-
-
 def _initializer(field: Field) -> Initializer:
     field.with_keys(("scheme", "seed", "scale"))
     scale = field["scale"].number(1e-9, 1e6) if field.get("scale") else 1.0
@@ -109,48 +94,13 @@ def _initializer(field: Field) -> Initializer:
     )
 
 
-def _layers(
-    field: Field, inputs: int | None, root: Field, initializer: Initializer | None
-) -> tuple[Network, Array]:
-    layers: list[Layer] = []
-    shares: list[Array] = []
-    for number, item in enumerate(field.items(limits.LAYERS), start=1):
-        item.with_keys(LAYER_KEYS)
-        width = layers[-1].link.units if layers else inputs
-        if item.get("units"):
-            width = width or len(root["inputs"].items(limits.EXAMPLES)[0].vector(None))
-            link, share = _seeded_layer(item, width, number, initializer)
-        else:
-            link, share = _written_layer(item, width)
-        layers.append(Layer(link, ACTIVATIONS[item["activation"].choice(ACTIVATIONS)]))
-        shares.append(share)
-        network = Network(tuple(layers))
-        check_size(network.sizes, network.weight_count)
-    return network, np.concatenate(shares)
-
-
-def _written_layer(item: Field, width: int | None) -> tuple[Dense, Array]:
-    why = "one for each unit of the layer before (weights are indexed [to][from])"
-    matrix = item["weights"].matrix(limits.UNITS_PER_LAYER, width, why)
-    units, inputs = matrix.shape
-    if "bias" not in item.value:
-        item.fail('the key "bias" is missing; give one number for each unit, or null for none')
-    if not item.get("bias"):
-        return Dense(inputs, units, has_bias=False), matrix.ravel()
-    bias = item["bias"].vector(units, "one for each row of the weights")
-    return Dense(inputs, units), np.concatenate([matrix.ravel(), bias])
-
-
-def _seeded_layer(
-    item: Field, width: int, number: int, initializer: Initializer | None
-) -> tuple[Dense, Array]:
-    if "weights" in item.value:
-        item.fail('give "weights" or "units", not both')
-    if initializer is None:
-        item.fail('a layer given by "units" takes its weights from the key "initializer"; add that')
-    has_bias = "bias" not in item.value or (bool(item.get("bias")) and item["bias"].flag())
-    link = Dense(width, item["units"].whole_number(1, limits.UNITS_PER_LAYER), has_bias)
-    return link, initializer.layer_weights(link, number)
+def _input_count(root: Field, data: "Data | None") -> int | None:
+    """None where the first layer's own matrix says."""
+    if data:
+        return int(data.prepared.train.inputs.shape[1])
+    first = root["layers"].items(limits.LAYERS)[0].entries()
+    is_seeded = "units" in first and first["units"].value is not None
+    return len(root["inputs"].items(limits.EXAMPLES)[0].vector(None)) if is_seeded else None
 
 
 def _data(root: Field) -> "Data | None":
@@ -169,14 +119,14 @@ def _training_rows(root: Field, network: Network, data: "Data") -> tuple[Array, 
         root["layers"].fail(
             f"this data needs {counted(outputs, 'output unit')}, not {network.sizes[-1]}"
         )
-    if len(train.inputs) * sum(network.sizes[1:]) > limits.TABLE_UNIT_VALUES:
+    if len(train.inputs) * network.working_size > limits.TABLE_UNIT_VALUES:
         root["layers"].fail("the network is too large for this many examples")
     return train.inputs, train.targets
 
 
 def _examples(root: Field, network: Network) -> tuple[Array, Array]:
     sizes = network.sizes
-    check_size(sizes, network.weight_count, len(root["inputs"].items(limits.EXAMPLES)))
+    check_size(network, len(root["inputs"].items(limits.EXAMPLES)))
     why = "one for each column of layers[0].weights (which is indexed [to][from])"
     inputs = root["inputs"].matrix(limits.EXAMPLES, sizes[0], why)
     targets = root["targets"].matrix(limits.EXAMPLES, sizes[-1], "one for each output unit")
@@ -198,19 +148,6 @@ def _loss(field: Field, network: Network, targets: Array) -> Loss:
                 f"found {targets[row, column]:g}"
             )
     return loss
-
-
-def _previous_change(field: Field, network: Network) -> Array:
-    items = field.items(limits.LAYERS)
-    if len(items) != network.depth:
-        field.fail(f"has {counted(len(items), 'layer')} but the network has {network.depth}")
-    shares = []
-    for item, layer in zip(items, network.layers, strict=True):
-        link, share = _written_layer(item.with_keys(("weights", "bias")), None)
-        if link != layer.link:
-            item.fail("must have the same shape as that layer's weights and bias")
-        shares.append(share)
-    return np.concatenate(shares)
 
 
 def _source(field: Field, network: Network, root: Field, examples: int) -> Source:

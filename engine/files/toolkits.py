@@ -31,6 +31,11 @@ _KERAS_LOSSES = {
 
 
 def check_expressible(experiment: Experiment, toolkit: str) -> None:
+    if not experiment.network.is_plain:
+        raise InputError(
+            f"layers: the {toolkit} script is a stack of standard layers, so it cannot hold skip "
+            "links, missing edges, mixed activations, or radial or max units"
+        )
     for n, layer in enumerate(experiment.network.layers):
         if layer.activation.name == "threshold":
             raise InputError(

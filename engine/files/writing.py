@@ -3,10 +3,9 @@
 import json
 from typing import Any
 
-from ..arrays import Array
 from ..experiment import Experiment
-from ..network import Network
 from .data import data_document
+from .layers import by_layer, layers_document
 from .reading import VERSION
 from .settings import stage_document, surface_document, without_defaults
 
@@ -20,11 +19,10 @@ def to_document(experiment: Experiment, writes_rows: bool = True) -> Document:
     """
     data, initializer = experiment.data, experiment.initializer
     network, change = experiment.network, experiment.previous_change
-    layers = zip(network.layers, by_layer(network, experiment.weights), strict=True)
     document = {
         "version": VERSION,
         "title": experiment.title or None,
-        "layers": [{"activation": layer.activation.name, **numbers} for layer, numbers in layers],
+        "layers": layers_document(network, experiment.weights),
         "loss": experiment.loss.name,
         "inputs": None if data else experiment.inputs.tolist(),
         "targets": None if data else experiment.targets.tolist(),
@@ -46,14 +44,6 @@ def to_document(experiment: Experiment, writes_rows: bool = True) -> Document:
         "source": without_defaults(experiment.source) or None,
     }
     return {key: value for key, value in document.items() if value is not None}
-
-
-def by_layer(network: Network, weights: Array) -> list[Document]:
-    """Anything shaped like the weights, as each layer's `weights` and `bias`."""
-    return [
-        {"weights": own.matrix.tolist(), "bias": own.bias[0].tolist() or None}
-        for own in network.parameters(weights)
-    ]
 
 
 def to_text(experiment: Experiment) -> str:

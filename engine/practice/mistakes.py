@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..explain.expressions import Call, Constant, Expression, Named
-from ..explain.formulas import weight
+from ..explain.formulas import sum_by_source, sum_by_weight, weight
 from ..explain.quantities import Quantity, of_edge
 from ..explain.working import Working
 from ..network import Edge, Unit
@@ -92,7 +92,9 @@ class _Rules:
         return Named(self.quantity._replace(kind=kind, unit=unit))  # type: ignore[arg-type]
 
     def _is_square(self, layer: int) -> bool:
-        return self.network.sizes[layer] == self.network.sizes[layer - 1] > 1
+        return (
+            self.network.is_plain and self.network.sizes[layer] == self.network.sizes[layer - 1] > 1
+        )
 
     def _mirrored(self, edge: Edge) -> Edge:
         to, source = edge
@@ -116,7 +118,7 @@ class _Rules:
             )
 
     def slope(self) -> Slips:
-        activation = self.network.activation(self.unit.layer)
+        activation = self.network.activation_of(self.unit)
 
         def slope_at(value: float) -> float:
             return float(activation.slope(np.array(value), activation.forward(np.array(value))))
@@ -145,13 +147,13 @@ class _Rules:
         for name, wrong_slope in slips(working, self.quantity._replace(kind="slope")):
             yield name, blame * wrong_slope
         edges = self.network.edges_out_of(unit)
-        if edges:
+        if edges and all(self.network.activation_of(e.to).rule == "weighted" for e in edges):
             terms = [weight(edge, after=True) * self._of(edge.to, "delta") for edge in edges]
             yield "updated_weights", reduce(add, terms) * slope
         if len(edges) > 1:
-            yield from (
-                ("one_path", weight(edge) * self._of(edge.to, "delta") * slope) for edge in edges
-            )
+            for edge in edges:
+                rate = sum_by_source(self.network, edge, self.quantity.example)
+                yield "one_path", rate * self._of(edge.to, "delta") * slope
         if edges and self._is_square(unit.layer + 1):
             terms = [weight(self._mirrored(edge)) * self._of(edge.to, "delta") for edge in edges]
             yield "transposed", reduce(add, terms) * slope
@@ -165,7 +167,11 @@ class _Rules:
             rows = range(working.examples)
             terms = (
                 Named(Quantity("delta", self.unit, example=n))
-                * Named(Quantity("output", sender, example=n))
+                * (
+                    sum_by_weight(self.network, Edge(self.unit, source), n)
+                    if sender == source
+                    else Named(Quantity("output", sender, example=n))
+                )
                 for n in rows
             )
             return sign * reduce(add, terms)

@@ -4,6 +4,7 @@ from .. import limits
 from ..activations import Softmax
 from ..errors import InputError
 from ..explain.quantities import Quantity, of_edge
+from ..explain.sentences import PULLS, SUM_SENTENCES
 from ..explain.working import Working
 from ..losses import CrossEntropy
 from ..network import Edge, Unit
@@ -64,7 +65,10 @@ def idea(working: Working, quantity: Quantity) -> str:
     kind, unit = quantity.kind, quantity.unit
     if unit is None:
         return f"Compare each output with its target, by the {working.experiment.loss.label}."
-    name, activation = working.names.unit(unit), working.network.activation(unit.layer).label
+    own = working.network.activation_of(unit)
+    name, activation = working.names.unit(unit), own.label
+    if kind == "sum" and own.rule != "weighted":
+        return SUM_SENTENCES[own.rule].format(name)
     if kind == "delta" and unit.layer < working.network.depth:
         return (
             f"Gather the deltas that {name} feeds, each through its old weight, and allow for "
@@ -84,6 +88,8 @@ def idea(working: Working, quantity: Quantity) -> str:
         ),
         "output": f"Put {name}’s weighted sum through its activation, {activation}.",
         "slope": f"Find how steep the {activation} is at {name}’s sum.",
-        "change": "Multiply the learning rate, the delta at the edge’s end and the value at its start.",
+        "change": "Multiply the learning rate, the delta at the edge’s end and "
+        + PULLS[own.rule]
+        + ".",
         "weight": "Add the change to the old weight.",
     }[kind]

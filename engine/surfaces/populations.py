@@ -9,15 +9,17 @@ import numpy as np
 
 from ..arrays import Array, interleaved
 from ..descent import Descent
+from ..devices import CPU, Device, on_host
 from ..experiment import Experiment
 from ..initializers import random_numbers
 from ..jobs import Job, Task
 from ..landscape import Landscape
-from .methods import descent_of, is_newton
+from .methods import batch_size, descent_of, is_newton
 from .planes import Plane
 
 # Enough numbers in a chunk to hide Python's overhead, and few enough to stay in the cache.
 CHUNK_VALUES = 130_000
+GPU_CHUNK_VALUES = 30_000_000
 WIDEST_INTERLEAVED = 10
 FEWEST_INTERLEAVED = 64
 
@@ -115,14 +117,24 @@ class Population(Job[Ends]):
     steps: int
     dtype: type = np.float64
     plane: Plane | None = None
+    device: Device = CPU
 
     @property
     def count(self) -> int:
         return prod(self.starts.shape)
 
     @property
+    def step_values(self) -> int:
+        orders = self.steps * (batch_size(self.experiment) or 0)
+        # Newton's eigenvalues make a GPU wait, and every epoch's order has to be put there first.
+        is_suited = not (self.steps and is_newton(self.experiment)) and orders < GPU_CHUNK_VALUES
+        return self.count * self.landscape.member_size * is_suited
+
+    @property
     def parts(self) -> int:
         size = self.landscape.member_size
+        if self.device is not CPU:
+            return min(ceil(self.count * size / GPU_CHUNK_VALUES), self.count)
         if self.steps and is_newton(self.experiment):
             size *= 2 * len(self.landscape.positions)
         parts = min(ceil(self.count * size / CHUNK_VALUES), self.count)
@@ -143,15 +155,19 @@ class Population(Job[Ends]):
         objective = self.landscape.objective
         # Newton's curvature is a finite difference, which float32 is too coarse for.
         dtype: Any = np.float64 if is_newton(self.experiment) else self.dtype
-        inputs, targets = objective.inputs.astype(dtype), objective.targets.astype(dtype)
+        inputs, targets = (
+            self.device.put(rows, dtype) for rows in (objective.inputs, objective.targets)
+        )
         landscape = Landscape(
             replace(objective, inputs=inputs, targets=targets), self.landscape.free
         )
-        weights = np.asarray(weights, dtype=dtype, like=inputs)
+        weights = self.device.put(weights, dtype)
         is_tiny = max(objective.network.sizes) <= WIDEST_INTERLEAVED
         if is_tiny and len(weights) >= FEWEST_INTERLEAVED:
             weights = interleaved(weights)
         descent = descent_of(self.experiment, landscape, weights, rates, momenta)
+        if self.device is not CPU:
+            descent.draw_ahead(self.steps)
         return _Chunk(descent, self.steps, self.plane)
 
     def combine(self, results: list[Ends]) -> Ends:
@@ -178,9 +194,10 @@ class _Chunk(Task):
         errors = self.descent.landscape.objective.error(weights)
         errors = np.where(np.isfinite(errors) & np.isfinite(weights).all(axis=-1), errors, np.inf)
         if self.plane is None:
-            return Ends(errors, None)
+            return Ends(on_host(errors), None)
         origin, directions = (
             np.asarray(array, dtype=weights.dtype, like=weights)
             for array in (self.plane.origin, self.plane.directions)
         )
-        return Ends(errors, np.nan_to_num(Plane(origin, directions).coordinates_of(weights)))
+        places = Plane(origin, directions).coordinates_of(weights)
+        return Ends(on_host(errors), np.nan_to_num(on_host(places)))

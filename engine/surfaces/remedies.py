@@ -100,8 +100,8 @@ def standardized(experiment: Experiment) -> Experiment:
 
 
 def _with_working_activation(experiment: Experiment, name: str) -> Experiment:
-    for number, layer in enumerate(experiment.network.layers, start=1):
-        if layer.activation.name == name:
-            better = "leaky_relu" if name == "relu" else "sigmoid"
+    network, better = experiment.network, "leaky_relu" if name == "relu" else "sigmoid"
+    for number in range(1, network.depth + 1):
+        if network.activation(number).name == name:
             experiment = editing.with_activation(experiment, number, better)
     return experiment

@@ -132,7 +132,7 @@ class Symptoms:
     def twins(self) -> tuple[Unit, Unit] | None:
         """Two hidden units with the same weights in and out, which get the same gradients."""
         parameters = self.network.parameters(self.weights)
-        for layer in range(1, self.network.depth):
+        for layer in range(1, self.network.depth) if self.network.is_plain else ():
             own, later = parameters[layer - 1], parameters[layer]
             rows = np.hstack([own.matrix, own.bias.reshape(len(own.matrix), -1), later.matrix.T])
             for first, second in combinations(range(len(rows)), 2):

@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
+from .. import wiring
+from ..activations import ACTIVATIONS
 from ..data.prepared import Data, Prepared, from_examples
 from ..data.samples import Samples
 from ..experiment import Experiment
 from ..explain.quantities import UnitNames
 from ..files.data import checked
 from ..initializers import Initializer
-from ..links import Dense
 from ..losses import LOSSES
-from ..network import Layer, Network
+from ..network import Network
 from ..settings import Training
 
 
@@ -31,16 +32,9 @@ def with_data(experiment: Experiment, data: Data) -> Experiment:
     new = replace(experiment, data=data, inputs=train.inputs, targets=train.targets, example=None)
     if sizes == old.sizes:
         return new
-    last = Network.dense(sizes[-2:], _output_activation(data.prepared)).layers[0]
-    activations = [layer.activation for layer in old.layers[:-1]] + [last.activation]
-    network = Network(
-        tuple(
-            Layer(Dense(inputs, units, layer.link.has_bias), activation)
-            for inputs, units, layer, activation in zip(
-                sizes, sizes[1:], old.layers, activations, strict=False
-            )
-        )
-    )
+    *hidden, last = wiring.resized(old, sizes)
+    outputs = (ACTIVATIONS[_output_activation(data.prepared)],) * sizes[-1]
+    network = wiring.built(sizes[0], [*hidden, replace(last, activations=outputs)])
     return redrawn(replace(new, network=network))
 
 

@@ -2,6 +2,7 @@
 
 from engine.experiment import Experiment
 from engine.explain.numbers import format_number
+from engine.explain.quantities import kinds_of
 from engine.network import Unit
 
 from ..figures.diagram import Diagram
@@ -13,7 +14,7 @@ Point = tuple[float, float]
 
 def has_labels(experiment: Experiment) -> bool:
     network = experiment.network
-    return network.weight_count <= MOST_LABELLED_EDGES and network.depth <= 3
+    return network.is_plain and network.weight_count <= MOST_LABELLED_EDGES and network.depth <= 3
 
 
 def _text(at: Point, words: str, more: str = "") -> str:
@@ -60,9 +61,12 @@ def diagram_svg(experiment: Experiment) -> str:
         for row, unit in enumerate(column)
     }
     lines = [(places[edge.source], places[edge.to]) for edge in diagram.edges]
-    parts = [
-        f'<path d="M{a:.1f} {b:.1f}L{c:.1f} {d:.1f}" stroke="#777"/>' for (a, b), (c, d) in lines
-    ]
+    parts = []
+    for ((a, b), (c, d)), edge in zip(lines, diagram.edges, strict=True):
+        # A skip link bows, so that it does not seem to end at a unit on its way.
+        bow = 3 * RADIUS * (edge.to.layer - edge.source.layer > 1)
+        path = f"M{a:.1f} {b:.1f}Q{(a + c) / 2:.1f} {(b + d) / 2 - bow:.1f} {c:.1f} {d:.1f}"
+        parts.append(f'<path d="{path}" fill="none" stroke="#777"/>')
     taken: list[Point] = []
     for line, position in (
         zip(lines, diagram.positions, strict=True) if has_labels(experiment) else ()
@@ -87,7 +91,7 @@ def diagram_svg(experiment: Experiment) -> str:
         if unit.is_bias:
             parts.append(_text((x - RADIUS - 5, y), "bias 1", 'text-anchor="end"'))
     for layer, column in enumerate(columns):
-        words = network.activation(layer).label if layer else "inputs"
+        words = kinds_of(network, layer) if layer else "inputs"
         if hidden := network.sizes[layer] - sum(not unit.is_bias for unit in column):
             words += f" (+{hidden:,})"
         parts.append(_text((places[column[0]][0], 10), words, 'fill="#555"'))

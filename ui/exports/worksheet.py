@@ -10,6 +10,7 @@ from engine.explain.numbers import format_number
 from engine.explain.quantities import Quantity
 from engine.explain.sheet import Sheet
 from engine.explain.working import Working
+from engine.network import Edge
 from engine.practice.questions import questions
 
 from .drawing import diagram_svg, has_labels
@@ -108,11 +109,16 @@ def _givens(working: Working) -> str:
             rows = (
                 [
                     f"to {name(u)}",
-                    *numbers(values[network.position(e)] for e in network.edges_into(u)),
+                    *(
+                        numbers([values[network.position(e)]])[0]
+                        if network.has_edge(e)
+                        else "no edge"
+                        for e in (Edge(u, source) for source in network.sources(layer))
+                    ),
                 ]
                 for u in network.units(layer)
             )
-            html += _table([label, *(f"from {name(u)}" for u in network.senders(layer - 1))], rows)
+            html += _table([label, *(f"from {name(u)}" for u in network.sources(layer))], rows)
     return html
 
 

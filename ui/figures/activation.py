@@ -27,8 +27,12 @@ class ActivationPlots:
         working, depth = self.working, self.working.network.depth
         unit = step.unit or Unit(1 if step.action == "start" else depth, 0)
         after = step.action in ("again", "result")
-        activation = working.network.activation(unit.layer)
-        key = f"{unit}{after}" if isinstance(activation, Softmax) else str(unit.layer)
+        activation = working.network.activation_of(unit)
+        key = (
+            f"{unit}{after}"
+            if isinstance(activation, Softmax)
+            else f"{unit.layer}{activation.name}"
+        )
         if key not in self.figures:
             self.figures[key] = self._figure(unit, after)
         if step.action == "start":
@@ -50,13 +54,15 @@ class ActivationPlots:
 
     def _figure(self, unit: Unit, after: bool) -> Json:
         working, update = self.working, self.working.update
-        activation = working.network.activation(unit.layer)
+        activation = working.network.activation_of(unit)
         sums = np.stack(
             [t.sums[unit.layer - 1][working.focus] for t in (update.trace, update.after)]
         )
-        is_straight = activation.name in ("relu", "leaky_relu", "identity", "threshold")
-        least = 1 if is_straight else 3 if activation.name == "tanh" else 5
+        is_straight = activation.name not in ("sigmoid", "tanh", "softmax", "gaussian")
+        least = 1 if is_straight else 3 if activation.name in ("tanh", "gaussian") else 5
         reach = min(max(float(np.abs(sums).max()) * 1.2, least), 1e299)
+        # A squared distance is negative only by its bias.
+        low = -reach if activation.rule != "distance" else max(min(float(sums.min()), 0), -600)
         if isinstance(activation, Softmax):
             # The other sums are held where they are, which leaves a shifted sigmoid.
             others = np.delete(sums[int(after)], unit.place)
@@ -65,7 +71,7 @@ class ActivationPlots:
             layer[:, unit.place] = x
             y = activation.forward(layer)[:, unit.place]
         else:
-            x = np.sort(np.append(_BEND[np.abs(_BEND) < reach], [-reach, reach]))
+            x = np.sort(np.append(_BEND[(low < _BEND) & (reach > _BEND)], [low, reach]))
             y = activation.forward(x)
         traces = [
             charts.line("curve", "muted", x, y),
@@ -76,6 +82,6 @@ class ActivationPlots:
         letter = working.notation.value_letter(unit.layer, working.network.depth)
         return charts.figure(
             traces,
-            charts.axis(f"sum <i>{working.notation.sum}</i>", [-reach, reach]),
+            charts.axis(f"sum <i>{working.notation.sum}</i>", [low, reach]),
             charts.axis(f"output <i>{letter}</i>", charts.padded(y.min(), y.max())),
         )

@@ -28,6 +28,12 @@ def packed(values: Array, dtype: str = "f4") -> Json:
     return {"dtype": dtype, "bdata": content.decode(), "shape": ",".join(map(str, values.shape))}
 
 
+def shades(values: Array) -> Array:
+    """From −1 to 1 as 63 levels of a byte, which look smooth and compress well."""
+    levels: Array = (np.round(values.clip(-1, 1) * 31) * 4 + 128).astype(np.uint8)
+    return levels
+
+
 def colour_bar(title: str) -> Json:
     return {
         "title": {"text": title, "side": "right", "font": {"size": 14}},

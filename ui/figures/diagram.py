@@ -2,9 +2,10 @@
 
 from functools import cached_property
 
+from engine.activations import Mixed
 from engine.explain.numbers import format_brief, format_number
-from engine.explain.quantities import UnitNames, shown_senders, shown_units
-from engine.network import Edge, Network, Unit
+from engine.explain.quantities import UnitNames, shown_edges, shown_senders, shown_units
+from engine.network import Network, Unit
 
 from .charts import Json
 
@@ -18,10 +19,10 @@ class Diagram:
         self._columns = [shown_senders(network, layer) for layer in range(network.depth + 1)]
         self.units = [unit for column in self._columns for unit in column]
         self.edges = [
-            Edge(unit, source)
+            edge
             for layer in range(1, network.depth + 1)
             for unit in shown_units(network, layer)
-            for source in self._columns[layer - 1]
+            for edge in shown_edges(network, unit)
         ]
 
     @cached_property
@@ -37,12 +38,19 @@ class Diagram:
         network, index = self.network, self.index
         return {
             "columns": [self._column(layer) for layer in range(network.depth + 1)],
-            "units": [
-                {"name": self.names.unit(unit), "layer": unit.layer, "isBias": unit.is_bias}
-                for unit in self.units
-            ],
+            "units": list(map(self._unit, self.units)),
             "edges": [[index[edge.source], index[edge.to]] for edge in self.edges],
         }
+
+    def _unit(self, unit: Unit) -> Json:
+        own = {"name": self.names.unit(unit), "layer": unit.layer, "isBias": unit.is_bias}
+        if (
+            unit.layer
+            and not unit.is_bias
+            and isinstance(self.network.activation(unit.layer), Mixed)
+        ):
+            own["kind"] = self.network.activation_of(unit).label
+        return own
 
     def _column(self, layer: int) -> Json:
         network = self.network

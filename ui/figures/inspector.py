@@ -59,7 +59,7 @@ def _sweep(sheet: Sheet, diagram: Diagram, edge: Edge, gradient: float) -> tuple
     )
     rows = rows_around(working.row, len(experiment.inputs), LIVE_ROWS)
     # A large network over many examples is swept a few values at a time, to bound the memory.
-    size = len(weights) + len(experiment.inputs) * sum(working.network.sizes)
+    size = len(weights) + len(experiment.inputs) * working.network.working_size
     groups = np.array_split(values, min(len(values), 1 + size * len(values) // 2_000_000))
     passes, errors, totals = [], [], []
     for group in groups:

@@ -1,12 +1,23 @@
 """Equations and matrices as HTML for the player."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from html import escape
 
 from engine.explain.expressions import Equation
+from engine.explain.markup import HTML
 from engine.explain.matrices import Matrix, Part
 from engine.explain.quantities import Quantity
 from engine.explain.sheet import Sheet
+
+_TYPESETTING: tuple[tuple[str, Callable[..., str]], ...] = (
+    (r"([0-9.]+e−?[0-9]+)", HTML.number),
+    (r"(?<![A-Za-z])([A-Za-zδεμ])(?![A-Za-z])", HTML.variable),
+    (r"′", lambda: HTML.primed("")),
+    (r"_\{([^}]*)\}(?:\^\{([^}]*)\})?", lambda below, above: HTML.scripts("", below, above or "")),
+    (r"\^\{([^}]*)\}", lambda above: HTML.scripts("", above=above)),
+    (r"\[(.*?) ÷ (.*?)\]", HTML.fraction),
+)
 
 
 def equations_html(sheet: Sheet, equations: Iterable[Equation]) -> str:
@@ -25,6 +36,20 @@ def equations_html(sheet: Sheet, equations: Iterable[Equation]) -> str:
     return "".join(cells)
 
 
+def typeset(*lines: str, as_grid: bool = True) -> str:
+    """Formulas written as in "y_{i} = [1 ÷ 1 + e^{−s}]". A letter on its own is a variable."""
+
+    def marked(text: str) -> str:
+        for pattern, write in _TYPESETTING:
+            text = re.sub(pattern, lambda found: write(*found.groups()), text)  # noqa: B023
+        return text
+
+    if not as_grid:
+        return " ".join(map(marked, lines))
+    sides = (marked(line).partition(" = ") for line in lines)
+    return "".join(f"<div>{left}</div><div>=\u00a0{right}</div>" for left, _, right in sides)
+
+
 def matrices_html(sheet: Sheet, parts: Iterable[Part]) -> str:
     return "".join(
         _matrix(sheet, part) if isinstance(part, Matrix) else f"<span>{part}</span>"
@@ -33,9 +58,11 @@ def matrices_html(sheet: Sheet, parts: Iterable[Part]) -> str:
 
 
 def _matrix(sheet: Sheet, matrix: Matrix) -> str:
-    def cell(quantity: Quantity | None, is_gap_row: bool) -> str:
+    def cell(quantity: Quantity | str | None, is_gap_row: bool) -> str:
         if quantity is None:
             return f"<td>{'⋮' if is_gap_row else '⋯'}"
+        if isinstance(quantity, str):
+            return f"<td>{quantity}"
         text = sheet.number(quantity, min(sheet.digits, 4))
         return f"<td>{sheet.markup.number(text, sheet.role(quantity))}"
 

@@ -154,7 +154,7 @@ class Camera:
             elif name != "tanh":
                 own = own / np.maximum(np.abs(own).max(axis=1, keepdims=True), 1e-9)
             tiles.append(own)
-        return _shades(np.concatenate(tiles)), np.nan_to_num(outputs[-1][count:])
+        return charts.shades(np.concatenate(tiles)), np.nan_to_num(outputs[-1][count:])
 
     def _field(self, outputs: Array) -> Array:
         if self.plane.has_many_classes:
@@ -165,10 +165,4 @@ class Camera:
                 outputs.argmax(axis=1) % CLASS_COLOURS * SURE_LEVELS + sureness
             ).astype(np.uint8)
             return shades
-        return _shades(np.interp(outputs[:, 0], self.plane.target_span, [-1, 1]))
-
-
-def _shades(values: Array) -> Array:
-    """From −1 to 1 as 63 levels of a byte, which look smooth and compress well."""
-    shades: Array = (np.round(values.clip(-1, 1) * 31) * 4 + 128).astype(np.uint8)
-    return shades
+        return charts.shades(np.interp(outputs[:, 0], self.plane.target_span, [-1, 1]))

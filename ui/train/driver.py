@@ -93,8 +93,8 @@ class Driver:
         reel = self._want(work, start, asked, FIRST_FRAMES).result(PATIENCE)
         if reel is None:
             return
-        for moment, frame in zip(reel.moments, reel.frames, strict=True):
-            frame["name"] = next(self._names)
+        frames: list[Json] = [frame | {"name": next(self._names)} for frame in reel.frames]
+        for moment, frame in zip(reel.moments, frames, strict=True):
             train_error, test_error = frame["sides"][0]["errors"]
             self.history.add(Keyframe(moment, train_error, test_error, frame["name"]))
         end = reel.moments[-1]
@@ -106,7 +106,7 @@ class Driver:
             "answers": request.number,
             "isJump": not has_played,
             "isDone": is_done,
-            "frames": reel.frames,
+            "frames": frames,
             "pictures": reel.pictures,
         }
         if not has_played:

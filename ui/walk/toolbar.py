@@ -10,7 +10,7 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.explain.notation import NOTATIONS
 from engine.explain.working import Working
-from engine.files.presets import WORKED_EXAMPLES, preset
+from engine.files.presets import FRONT_PAGE_PRESETS, preset
 from engine.files.toolkits import check_expressible
 
 from .. import controls, editors, sharing, tables
@@ -29,7 +29,9 @@ def toolbar(session: Session[WalkView], working: Working) -> None:
         return State(preset(name), replace(session.view, focus=0), name)
 
     with controls.row("toolbar", gap="xsmall"):
-        sharing.preset_choice(session, "Preset", sharing.preset_titles(WORKED_EXAMPLES), state_of)
+        sharing.preset_choice(
+            session, "Preset", sharing.preset_titles(FRONT_PAGE_PRESETS), state_of
+        )
         if len(session.experiment.inputs) > 1:
             _example_choice(session)
         _example_fields(session, working)

@@ -2,12 +2,31 @@
 // changes. Traces marked `live` move with the frame: they are painted on a canvas laid over the
 // axes, since even a small Plotly redraw takes 15 ms. Those marked `still` are painted once, on top.
 
+import { overlap } from "./diagram/geometry.js";
+import { textWidth } from "./diagram/labels.js";
 import { box, element } from "./dom.js";
 import { freshPen, paintDots, paintField, paintLabel, paintLine } from "./marks.js";
 import { coloured, drawPlain, FONT, mix, signTable } from "./plot.js";
 
 // A diverging path leaves the picture by more pixels than a canvas can count.
 const FAR = 1e5;
+
+const boxAt = ([x, y], width, height) => ({ x, y, width, height });
+
+/** Beneath its point if that is free, and otherwise the nearest place that is. */
+function freePlace([x, y], text, taken) {
+  const width = textWidth(text, 15) + 10;
+  const across = width / 2 + 12;
+  const offsets = [1, 2, 3].flatMap((n) => [
+    [0, 21 * n],
+    [0, -21 * n],
+    [across, 21 * (n - 1)],
+    [-across, 21 * (n - 1)],
+  ]);
+  const boxes = offsets.map(([right, down]) => boxAt([x + right, y + down], width, 19));
+  taken.push(boxes.find((own) => !taken.some((other) => overlap(own, other))) ?? boxes[0]);
+  return [taken.at(-1).x, taken.at(-1).y];
+}
 
 export class Chart {
   constructor(config) {
@@ -99,6 +118,10 @@ export class Chart {
       const excess = Math.max(1, ...point.map((value) => Math.abs(value) / FAR));
       return point.map((value) => value / excess);
     };
+    const named = traces.filter((trace) => trace.text);
+    const taken = named.flatMap(({ x, y, marker }) =>
+      x.map((_, n) => boxAt(pixels(x[n], y[n]), marker?.size ?? 0, marker?.size ?? 0)),
+    );
     for (const trace of traces.toSorted((a, b) => Boolean(a.onTop) - Boolean(b.onTop))) {
       const points = Array.from(trace.x, (x, n) =>
         x === null || trace.y[n] === null ? null : pixels(x, trace.y[n]),
@@ -112,13 +135,8 @@ export class Chart {
       if (trace.line) paintLine(pen, points, trace.line);
       if (trace.marker) paintDots(pen, points, trace.marker, this.palette.paper);
       trace.text?.forEach((text, n) => {
-        paintLabel(
-          pen,
-          [points[n][0], points[n][1] + 19],
-          text,
-          this.palette.text,
-          this.palette.paper,
-        );
+        const place = freePlace(points[n], text, taken);
+        paintLabel(pen, place, text, this.palette.text, this.palette.paper);
       });
       pen.restore();
     }

@@ -14,14 +14,17 @@ function sender({ setTriggerValue }) {
 export async function player(component) {
   const { parentElement, data } = component;
   const scene = JSON.parse(data.json);
-  if (!players.has(parentElement)) {
-    const ready = Promise.all([import(`./${scene.scene}/scene.js`), loadAssets(data.assets)]);
-    players.set(
-      parentElement,
-      ready.then(([module]) => new Player(parentElement, module.Scene)),
-    );
+  const earlier = players.get(parentElement);
+  if (earlier?.name !== scene.scene) {
+    const needs = [import(`./${scene.scene}/scene.js`), earlier?.ready, loadAssets(data.assets)];
+    const ready = Promise.all(needs).then(([module, replaced]) => {
+      replaced?.root.remove();
+      replaced?.leaveIfRemoved();
+      return new Player(parentElement, module.Scene);
+    });
+    players.set(parentElement, { name: scene.scene, ready });
   }
-  const mounted = await players.get(parentElement);
+  const mounted = await players.get(parentElement).ready;
   mounted.update(scene, sender(component), () => component.setTriggerValue("poll", true));
   return () => mounted.leaveIfRemoved();
 }

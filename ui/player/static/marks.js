@@ -19,7 +19,7 @@ export function freshPen(canvas, width, height, repaint) {
 }
 
 /** `casing` is a colour to outline the line in, so that it shows on any ground. */
-export function paintLine(pen, points, { color, width, dash, casing, arrow }) {
+export function paintLine(pen, points, { color, width, dash, casing, arrow, fill }) {
   pen.beginPath();
   points.forEach((point, n) => {
     if (point) pen[points[n - 1] ? "lineTo" : "moveTo"](...point);
@@ -29,8 +29,8 @@ export function paintLine(pen, points, { color, width, dash, casing, arrow }) {
     pen.stroke();
   }
   Object.assign(pen, { strokeStyle: color, fillStyle: color, lineWidth: width });
-  pen.setLineDash(dash ? [width, 2.5 * width] : []);
-  pen.stroke();
+  pen.setLineDash(dash ? [(dash === "dash" ? 3 : 0.6) * width, 2.5 * width] : []);
+  pen[fill ? "fill" : "stroke"]();
   pen.setLineDash([]);
   if (arrow) paintHead(pen, ...points.slice(-2), 5 + 2 * width);
 }

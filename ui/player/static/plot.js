@@ -58,6 +58,10 @@ function signed(palette, value) {
 
 export const signTable = tabulated((palette, byte) => signed(palette, (0.42 * (byte - 128)) / 128));
 
+export const strongSignTable = tabulated((palette, byte) => signed(palette, (byte - 128) / 128));
+
+export const inkTable = tabulated((palette, byte) => mix(palette.paper, palette.text, byte / 255));
+
 /** Seven classes, each with 36 levels of how sure the network is. */
 export const classTable = tabulated((palette, byte) =>
   mix(palette.paper, palette[`run-${Math.floor(byte / 36) % 7}`], 0.05 + (0.3 * (byte % 36)) / 36),

@@ -61,7 +61,8 @@ export function arrange({ layout, structure, segments, weightBoxes }, state) {
 
   const outputLayer = structure.columns.length - 1;
   const tagUnit = (unit, index) => {
-    const { name, layer, isBias } = structure.units[index];
+    const { layer, isBias, kind } = structure.units[index];
+    const name = [structure.units[index].name, kind && `(${kind})`].filter(Boolean).join(" ");
     const node = layout.nodes[index];
     const tag = (text, colour, sides) =>
       add(labels.beside(node, text, sides, unit.isActive ? idleDots : []), text, colour);
@@ -110,9 +111,14 @@ export function arrange({ layout, structure, segments, weightBoxes }, state) {
       const [from, to] = segments[edge];
       // Where many edges meet at one unit, only their far ends have room for labels.
       addWeight(edge, (text) =>
-        fan.length > MOST_LABELS_ON_A_FAN
+        fan.length > MOST_LABELS_ON_A_FAN && !state.labelShare
           ? labels.beside(spreadsRight ? to : from, text, [spreadsRight ? "left" : "right"])
-          : labels.onEdge(segments[edge], text, fan, spreadsRight ? 0.6 : 0.4),
+          : labels.onEdge(
+              segments[edge],
+              text,
+              fan,
+              state.labelShare ?? (spreadsRight ? 0.6 : 0.4),
+            ),
       );
     }
   }

@@ -2,13 +2,23 @@
 // shape costs Plotly about the same however much is in it.
 //
 // A state has `weights`, `largestWeight`, `edgeTexts(edge)`, `litEdges`, `labelledEdges`,
-// `direction` (1, −1 or 0), `accent`, `error`, and `units`: each { value, remark, delta, target, detail,
+// `direction` (1, −1 or 0), `accent`, `error`, `hidesZeros`, `labelShare`, and `units`: each { value, remark, delta, target, detail,
 // side, isActive }, all optional.
 
 import { box, clamp } from "../dom.js";
 import { drawPlain, FONT, mix } from "../plot.js";
 import { arrange, insideText, placeAllWeights } from "./arrange.js";
-import { along, arrowhead, band, distance, distanceToSegment, overlap, pill } from "./geometry.js";
+import {
+  along,
+  arrowhead,
+  band,
+  bowAround,
+  distance,
+  distanceToSegment,
+  overlap,
+  pieces,
+  pill,
+} from "./geometry.js";
 import { layOut } from "./layout.js";
 
 function filled(polygons, colour, opacity = 1) {
@@ -52,7 +62,12 @@ export class Diagram {
     this.size = `${size}`;
     this.room = size[0];
     this.layout = layOut(this.structure, ...size);
-    this.segments = this.structure.edges.map((ends) => ends.map((unit) => this.layout.nodes[unit]));
+    const { nodes, height } = this.layout;
+    const { edges, units } = this.structure;
+    this.segments = edges.map(([from, to]) => {
+      const skips = units[to].layer - units[from].layer > 1;
+      return [nodes[from], nodes[to], skips ? bowAround(nodes[from], nodes[to], nodes, height) : 0];
+    });
     this.weightBoxes = placeAllWeights(this.layout, this.segments, this.wordings);
     this.drawnWeights = null;
   }
@@ -89,7 +104,7 @@ export class Diagram {
     const lit = new Set(state.litEdges);
     const isFew = lit.size <= 40;
     const marked = isFew ? state.litEdges : [];
-    const halos = marked.map((edge) => band(...this.segments[edge], this.width(edge, state) + 7));
+    const halos = marked.flatMap((edge) => this.outline(edge, this.width(edge, state) + 7));
     const frames = labels
       .filter(({ edge, isFramed }) => isFramed || lit.has(edge))
       .map((label) => pill(label, 1));
@@ -112,11 +127,16 @@ export class Diagram {
     return 1 + thickest * Math.min(Math.abs(weights[edge]) / largestWeight, 1);
   }
 
-  bands(edges, state, palette, thinning) {
-    const shape = (edge) => band(...this.segments[edge], this.width(edge, state) * thinning);
+  outline(edge, width) {
+    return pieces(this.segments[edge]).map(([from, to]) => band(from, to, width));
+  }
+
+  bands(all, state, palette, thinning) {
+    const edges = state.hidesZeros ? all.filter((edge) => state.weights[edge]) : all;
+    const shape = (edge) => this.outline(edge, this.width(edge, state) * thinning);
     return [
-      filled(edges.filter((edge) => state.weights[edge] >= 0).map(shape), palette.positive),
-      filled(edges.filter((edge) => state.weights[edge] < 0).map(shape), palette.negative),
+      filled(edges.filter((edge) => state.weights[edge] >= 0).flatMap(shape), palette.positive),
+      filled(edges.filter((edge) => state.weights[edge] < 0).flatMap(shape), palette.negative),
     ];
   }
 
@@ -137,13 +157,15 @@ export class Diagram {
     if (!direction) return [];
     const isFan = litEdges.length > 5;
     return litEdges.flatMap((edge) => {
-      const [from, to] = direction > 0 ? this.segments[edge] : this.segments[edge].toReversed();
+      const [first, second, bow] = this.segments[edge];
+      const segment = direction > 0 ? [first, second, bow] : [second, first, bow];
+      const [from, to] = segment;
       const size = (isFan ? 4 : 6) * this.layout.scale + this.width(edge, state) * 0.55;
       const last = 1 - (to.width / 2 + size + 4) / distance(from, to);
       const spot = (isFan ? [0.62, 0.5, 0.72] : [last, 0.6, 0.5, 0.4])
-        .map((share) => ({ ...along(from, to, share), width: 2 * size, height: 2 * size }))
+        .map((share) => ({ ...along(segment, share), share, width: 2 * size, height: 2 * size }))
         .find((candidate) => !labels.some((label) => overlap(label, candidate, -2)));
-      return spot ? [arrowhead(spot, from, to, size)] : [];
+      return spot ? [arrowhead(spot, spot, along(segment, spot.share + 0.01), size)] : [];
     });
   }
 
@@ -209,7 +231,9 @@ export class Diagram {
     const label = this.front.labels.find((item) => item.edge !== undefined && overlap(item, point));
     if (label) return label.edge;
     if (this.layout.nodes.some((node) => distance(node, point) < node.width / 2)) return null;
-    const gaps = this.segments.map((segment) => distanceToSegment(point, ...segment));
+    const gaps = this.segments.map((segment) =>
+      Math.min(...pieces(segment).map(([from, to]) => distanceToSegment(point, from, to))),
+    );
     const nearest = Math.min(...gaps);
     return nearest < 12 ? gaps.indexOf(nearest) : null;
   }

@@ -2,8 +2,31 @@
 
 import { clamp } from "../dom.js";
 
-export function along(from, to, share) {
-  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+/** A segment is [from, to], with a third entry if its middle bows up or down by so many pixels. */
+export function along([from, to, bow = 0], share) {
+  const y = from.y + (to.y - from.y) * share + 4 * bow * share * (1 - share);
+  return { x: from.x + (to.x - from.x) * share, y };
+}
+
+/** A segment as straight pieces. */
+export function pieces(segment) {
+  if (!segment[2]) return [segment];
+  return Array.from({ length: 24 }, (_, n) => [n, n + 1].map((end) => along(segment, end / 24)));
+}
+
+/** The least bow that takes an edge clear of the units in its way and the labels around them. */
+export function bowAround(from, to, nodes, height) {
+  const between = nodes.filter(({ x }) => x > from.x + 1 && x < to.x - 1);
+  if (!between.length) return 0;
+  const room = (bow) => {
+    const gaps = between.map((node) => {
+      const { y } = along([from, to, bow], (node.x - from.x) / (to.x - from.x));
+      return Math.min(Math.abs(y - node.y) - node.height / 2, y - 8, height + 24 - y);
+    });
+    return Math.min(...gaps, 40) - Math.abs(bow) / 60;
+  };
+  const bows = Array.from({ length: 61 }, (_, n) => (n - 30) * 6);
+  return bows.reduce((best, bow) => (room(bow) > room(best) ? bow : best));
 }
 
 export function distance(a, b) {
@@ -12,7 +35,7 @@ export function distance(a, b) {
 
 export function distanceToSegment(point, from, to) {
   const dot = (point.x - from.x) * (to.x - from.x) + (point.y - from.y) * (to.y - from.y);
-  return distance(point, along(from, to, clamp(dot / distance(from, to) ** 2, 0, 1)));
+  return distance(point, along([from, to], clamp(dot / distance(from, to) ** 2, 0, 1)));
 }
 
 export function overlap(a, b, gap = 0) {
@@ -21,11 +44,12 @@ export function overlap(a, b, gap = 0) {
 }
 
 /** Edges run left to right, so it is enough to see where one enters and leaves the box's span. */
-export function crosses(box, from, to) {
+export function crosses(box, segment) {
+  const [from, to] = segment;
   const [left, right] = [box.x - box.width / 2, box.x + box.width / 2];
   if (right < from.x || left > to.x) return false;
   const heights = [left, right].map(
-    (x) => along(from, to, clamp((x - from.x) / (to.x - from.x), 0, 1)).y,
+    (x) => along(segment, clamp((x - from.x) / (to.x - from.x), 0, 1)).y,
   );
   return (
     Math.min(...heights) < box.y + box.height / 2 + 2 &&

@@ -65,11 +65,11 @@ export class Labels {
   }
 
   /** On its own edge, where it covers the fewest of `others`, and otherwise near `preferred`. */
-  onEdge([from, to], text, others, preferred) {
+  onEdge(segment, text, others, preferred) {
     const size = this.size(text);
     const candidates = SHARES.map((share) => {
-      const box = { ...along(from, to, share), ...size };
-      const covered = others.filter(([a, b]) => (a !== from || b !== to) && crosses(box, a, b));
+      const box = { ...along(segment, share), ...size };
+      const covered = others.filter((other) => other !== segment && crosses(box, other));
       return { ...box, cost: covered.length + Math.abs(share - preferred) };
     });
     return this.take(candidates.sort((a, b) => a.cost - b.cost));

@@ -20,8 +20,8 @@ export function layOut(structure, availableWidth, height) {
         ? [32, 50]
         : [64, 84]
       : isNarrow
-        ? [44, 64]
-        : [78, columns.length > 5 ? 90 : 116]
+        ? [structure.margin ?? 44, 64]
+        : [structure.margin ?? 78, columns.length > 5 ? 90 : 116]
   ).map((m) => m * scale);
   // A deep network scrolls sideways sooner than squeeze its labels out.
   const width = Math.max(availableWidth, left + right + (columns.length - 1) * NARROWEST_COLUMN);

@@ -59,8 +59,7 @@ export class Sketch {
       const [from, to] = edges[edge].map((unit) => nodes[unit]);
       const sharesSource = all.length > 1 && edges[all[0][0]][0] === edges[all[1][0]][0];
       const { x, y } = along(
-        from,
-        to,
+        [from, to],
         edges.length <= 2 ? 0.5 : rows > 4 ? 0.2 + 0.5 * n : sharesSource ? 0.6 : 0.36 + 0.04 * n,
       );
       paintLabel(pen, [x, y], text, colour(edge), palette.panel);

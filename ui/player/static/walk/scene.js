@@ -10,6 +10,7 @@ import { WeightEditor } from "./weight.js";
 
 // Long enough for the current frame to be painted first.
 const PREPARE_DELAY = 40;
+const ORIGINS = { train: "the run", practice: "your answers" };
 const OUTLINE = [
   ["Forward", "weighted sums and activations give the output", "forward"],
   ["Error", "how far that is from the target", "backward"],
@@ -95,7 +96,7 @@ export class Scene {
     this.editor.load(data);
     this.examples.load(data.table);
     this.back.hidden = !data.wayBack;
-    this.back.textContent = `← Back to ${data.wayBack === "train" ? "the run" : "your answers"}`;
+    this.back.textContent = `← Back to ${ORIGINS[data.wayBack] ?? "the lesson"}`;
     this.undo.disabled = !data.canUndo;
     this.parts.following.textContent = data.following;
     const credit = data.credit && `${data.sourceNote ? "From" : "Based on"} ${data.credit}.`;

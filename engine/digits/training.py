@@ -1,0 +1,233 @@
+"""Training on digits, as a job that reports as it goes."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from math import ceil, cos, pi
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Fixed
+from ..backprop import backpropagate, forward
+from ..descent import Descent
+from ..devices import CPU, Device, on_host
+from ..jobs import Job, Task
+from ..landscape import Landscape
+from ..objective import Objective
+from ..optimizers import Adam, Optimizer
+from ..settings import Training
+from . import mnist
+from .mnist import Digits
+from .models import Model
+
+BATCH = 64
+SCORED_ON_THE_WAY = 1000
+WORST_KEPT = 10
+FILTERS_KEPT = 10
+_LEFT = Digits(np.empty(0), np.empty(0))
+_ONE_HOT = Fixed(np.eye(10))
+
+
+class Score(NamedTuple):
+    confusion: Array  # [true digit][answer]
+    worst: list[tuple[Array, int, int]]  # the picture, label and answer of the largest errors
+
+    @property
+    def total(self) -> int:
+        return int(self.confusion.sum())
+
+    @property
+    def wrong_share(self) -> float:
+        return (self.total - int(self.confusion.trace())) / self.total
+
+
+def marks(model: Model, weights: Array, digits: Digits) -> tuple[Array, Array]:
+    """The answer and the error for each digit."""
+    network, inputs = model.network, model.inputs(digits.images)
+    _, sums, outputs = forward(network, network.parameters(weights), inputs)
+    targets = _ONE_HOT.beside(inputs)[digits.labels]
+    errors = model.loss.errors(network.layers[-1].activation, sums[-1], outputs[-1], targets)
+    return on_host(model.answers(outputs[-1])), on_host(errors)
+
+
+def _score_of(marked: list[tuple[Array, Array]], digits: Digits) -> Score:
+    answers, errors = map(np.concatenate, zip(*marked, strict=True))
+    labels = on_host(digits.labels)
+    wrong = np.flatnonzero(answers != labels)
+    confusion = np.bincount(labels.astype(int) * 10 + answers, minlength=100).reshape(10, 10)
+    worst = wrong[np.argsort(-errors[wrong])][:WORST_KEPT].tolist()
+    return Score(
+        confusion,
+        [(on_host(digits.images[n]).copy(), int(labels[n]), int(answers[n])) for n in worst],
+    )
+
+
+def score(model: Model, weights: Array, digits: Digits) -> Score:
+    batches = (digits.rows(slice(n, n + BATCH)) for n in range(0, len(digits.labels), BATCH))
+    return _score_of([marks(model, weights, batch) for batch in batches], digits)
+
+
+@dataclass(eq=False)
+class DigitDescent(Descent):
+    """Keeps the digits as bytes, and turns only each batch into numbers."""
+
+    model: Model = field(kw_only=True)
+    digits: Digits = field(kw_only=True)
+    helper: ThreadPoolExecutor | None = None  # takes half of each batch, on a second core
+
+    @classmethod
+    def start(
+        cls, model: Model, digits: Digits, optimizer: Optimizer, seed: int = 0, device: Device = CPU
+    ) -> "DigitDescent":
+        digits = Digits(*map(device.put, digits))
+        first = model.inputs(digits.images[:1])
+        objective = Objective(model.network, first, _ONE_HOT.beside(first)[:1], model.loss)
+        weights, training = (
+            device.put(model.starting_weights(seed)),
+            Training(batch_size=BATCH, seed=seed),
+        )
+        return cls(Landscape(objective), optimizer, weights, training, model=model, digits=digits)
+
+    @property
+    def examples(self) -> int:
+        return len(self.digits.labels)
+
+    def _next_batch(self) -> tuple[Array, Array]:
+        epoch, first = divmod(self.seen, self.examples)
+        return self.digits.rows(self._order(epoch)[first : first + BATCH])
+
+    def _gradient(self, inputs: Array, targets: Array) -> Array:
+        half = len(inputs) // 2
+        if self.helper is None or not half:
+            return self._gradient_over(inputs, targets)
+        other = self.helper.submit(self._gradient_over, inputs[half:], targets[half:])
+        gradient = self._gradient_over(inputs[:half], targets[:half])
+        gradient += other.result()
+        return gradient
+
+    def _gradient_over(self, images: Array, labels: Array) -> Array:
+        model, targets = self.model, _ONE_HOT.beside(self.weights)[labels]
+        return backpropagate(
+            model.network, self.weights, model.inputs(images), targets, model.loss
+        ).gradient
+
+
+class Report(NamedTuple):
+    epochs: float
+    train: Score
+    test: Score
+    weights: Array
+
+
+@dataclass(frozen=True)
+class DigitTraining(Job[list[Report]]):
+    """Adam, with a rate that falls to zero along a cosine, and weights that decay in step with it.
+
+    Only the last report has all the weights; the others keep the first layer's first few.
+    """
+
+    model: Model
+    epochs: int
+    folder: Path | None = None  # of the full set; None is the sample
+    seed: int = 0
+    reports: int = 16
+    rate: float = 0.003
+    decay: float = 0.1
+    validation: int = 0  # tests on the last so many training digits, which it leaves out
+    device: Device = CPU
+
+    @classmethod
+    def usual(cls, model: Model, folder: Path | None, seed: int = 0) -> "DigitTraining":
+        """The full set's settings were chosen on its last 10,000 training digits."""
+        return cls(model, 15, folder, seed) if folder else cls(model, 6, None, seed, rate=0.01)
+
+    @property
+    def split(self) -> mnist.Split:
+        train, test = mnist.full(self.folder) if self.folder else mnist.sample()
+        if self.validation:
+            train, test = (
+                train.rows(slice(-self.validation)),
+                train.rows(slice(-self.validation, None)),
+            )
+        return mnist.Split(train, test)
+
+    @property
+    def result_bytes(self) -> int:
+        return 40 * self.model.network.weight_count + 10**6
+
+    @property
+    def step_values(self) -> int:
+        return BATCH * self.model.network.working_size + self.model.network.weight_count
+
+    def task(self, part: int) -> "DigitRun":
+        return DigitRun(self)
+
+
+class DigitRun(Task):
+    """Takes steps, and stops now and then to mark some digits a batch at a time."""
+
+    def __init__(self, job: DigitTraining) -> None:
+        self.job, self.reports = job, list[Report]()
+        self.descent = DigitDescent.start(
+            job.model, job.split.train, Adam(job.rate), job.seed, job.device
+        )
+        self.test = Digits(*map(job.device.put, job.split.test))
+        self.steps = job.epochs * ceil(self.descent.examples / BATCH)
+        if job.device is not CPU:
+            self.descent.draw_ahead(self.steps)
+        self._marked: tuple[list[tuple[Array, Array]], ...] = ([], [])
+
+    @property
+    def progress(self) -> float:
+        return (
+            1
+            if len(self.reports) > self.job.reports
+            else self.descent.steps_taken / (self.steps + 1)
+        )
+
+    @property
+    def so_far(self) -> list[Report]:
+        return self.reports
+
+    def advance(self) -> None:
+        job, descent = self.job, self.descent
+        if not descent.examples:
+            descent.digits, self.test = job.split
+        # Reports come thickest at the start, where most of the learning is.
+        if descent.steps_taken >= self.steps * (len(self.reports) / job.reports) ** 2:
+            self._mark()
+            return
+        rate = job.rate * (1 + cos(pi * descent.steps_taken / self.steps)) / 2
+        descent.optimizer = Adam(rate)
+        descent.step()
+        descent.weights *= 1 - rate * job.decay
+
+    def _mark(self) -> None:
+        descent, is_last = self.descent, len(self.reports) == self.job.reports
+        sets = (
+            descent.digits.rows(slice(SCORED_ON_THE_WAY // 4)),
+            self.test.rows(slice(None if is_last else SCORED_ON_THE_WAY)),
+        )
+        for digits, marked in zip(sets, self._marked, strict=True):
+            if (first := BATCH * len(marked)) < len(digits.labels):
+                marked.append(
+                    marks(descent.model, descent.weights, digits.rows(slice(first, first + BATCH)))
+                )
+                return
+        train, test = map(_score_of, self._marked, sets)
+        earlier = [
+            old._replace(weights=old.weights[: FILTERS_KEPT * 784].copy())
+            for old in self.reports[-1:]
+        ]
+        newest = Report(
+            descent.seen / descent.examples, train, test, on_host(descent.weights).copy()
+        )
+        self.reports, self._marked = [*self.reports[:-1], *earlier, newest], ([], [])
+
+    def finish(self) -> list[Report]:
+        return self.reports
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The digits stay behind when the task changes process. Any worker can read them."""
+        return vars(self) | {"descent": replace(self.descent, digits=_LEFT), "test": _LEFT}

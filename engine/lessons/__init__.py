@@ -1,0 +1,1 @@
+"""The networks, data and measurements behind the short lessons."""

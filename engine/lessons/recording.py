@@ -1,0 +1,68 @@
+"""A few descents, with their weights noted down on the way."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+from ..descent import Descent
+from ..jobs import Job, Task
+from ..landscape import Landscape
+from ..objective import Objective
+from ..optimizers import Adam
+from ..settings import Training
+
+Snapshots = list[tuple[Array, ...]]  # at each mark, each descent's weights
+
+
+def spread_marks(steps: int, count: int = 25) -> tuple[int, ...]:
+    """From 0 to `steps`, thickest at the start."""
+    return tuple(dict.fromkeys(round(steps * share**2) for share in np.linspace(0, 1, count)))
+
+
+def with_adam(
+    objective: Objective, weights: Array, rate: float, training: Training | None = None
+) -> Descent:
+    return Descent(Landscape(objective), Adam(rate), weights, training or Training())
+
+
+@dataclass(frozen=True, eq=False)
+class Recording(Job[Snapshots]):
+    descents: tuple[Descent, ...]
+    marks: tuple[int, ...]
+
+    @property
+    def objectives(self) -> list[Objective]:
+        return [descent.landscape.objective for descent in self.descents]
+
+    @property
+    def start(self) -> Snapshots:
+        return [tuple(descent.weights for descent in self.descents)]
+
+    def task(self, part: int) -> Task:
+        return _Recorder(deepcopy(self.descents), self.marks, self.start)
+
+
+@dataclass(eq=False)
+class _Recorder(Task):
+    descents: tuple[Descent, ...]
+    marks: tuple[int, ...]
+    snapshots: Snapshots
+
+    @property
+    def progress(self) -> float:
+        return self.descents[0].steps_taken / self.marks[-1]
+
+    @property
+    def so_far(self) -> Snapshots:
+        return self.snapshots
+
+    def advance(self) -> None:
+        for descent in self.descents:
+            descent.step()
+        if self.descents[0].steps_taken in self.marks:
+            self.snapshots = [*self.snapshots, tuple(descent.weights for descent in self.descents)]
+
+    def finish(self) -> Snapshots:
+        return self.snapshots

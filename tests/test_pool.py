@@ -1,0 +1,181 @@
+import os
+import time
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+from device_array import STAND_IN
+
+from engine import InputError, load_preset, placement, tickets
+from engine.devices import CPU, Device
+from engine.jobs import Job, Once, Task
+from engine.landscape import Landscape
+from engine.lessons.cost import layer_job
+from engine.placement import Placement
+from engine.pool import Pool
+from engine.surfaces.populations import Population, RandomStarts
+
+XOR = load_preset("koehn")
+
+
+def crowd(count):
+    return Population(
+        XOR, Landscape(XOR.objective), RandomStarts(XOR.weights, (0, 8), 1.0, count), 5
+    )
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@dataclass
+class Endless(Job, Task):
+    size: int = 1
+    progress = 0.5
+    result_bytes = property(lambda self: self.size)
+    parts = 4
+
+    def task(self, part):
+        return self
+
+    def advance(self):
+        time.sleep(0.005)
+
+    def finish(self):
+        raise AssertionError
+
+
+@pytest.fixture(scope="module")
+def pool():
+    pool = Pool(workers=2, memory=100_000_000)
+    yield pool
+    pool.close()
+
+
+def test_the_pool_gives_what_one_process_gives(pool):
+    job = Population(
+        XOR, Landscape(XOR.objective), RandomStarts(XOR.weights, (0, 8), 1.0, 9000), 50
+    )
+    ticket = pool.submit(job)
+    np.testing.assert_array_equal(ticket.result(60).errors, job.run().errors)
+    assert ticket.progress == 1
+
+
+def test_a_long_job_takes_turns_and_holds_its_memory_until_cancelled(pool):
+    long = pool.submit(Endless(30_000_000))
+    assert pool.submit(Once(list)).result(60) == []
+    waiting = pool.submit(Endless(30_000_000))
+    assert waiting.result(0.4) is None
+    assert (long.progress > 0, waiting.progress) == (True, 0)
+    long.cancel()
+    while not waiting.progress:
+        assert waiting.result(0.05) is None
+    waiting.cancel()
+    with pytest.raises(InputError, match="more memory"):
+        pool.submit(Endless(10**9))
+
+
+def test_a_job_that_nobody_asks_after_is_dropped(pool, monkeypatch):
+    monkeypatch.setattr(tickets, "ABANDONED_SECONDS", 0.1)
+    ticket, deadline = pool.submit(Endless()), time.monotonic() + 30
+    while not ticket.is_cancelled and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert ticket.is_cancelled
+
+
+def test_the_pool_outlives_a_failure_and_the_death_of_a_worker(pool):
+    with pytest.raises(ZeroDivisionError):
+        pool.submit(Once(lambda: 1 / 0)).result(60)
+    with pytest.raises(InputError, match="try again"):
+        pool.submit(Once(lambda: os._exit(1))).result(60)
+    assert pool.submit(Once(list)).result(60) == []
+
+
+def test_a_shared_job_is_done_once_and_a_private_one_is_not(pool):
+    first = pool.submit(Once(time.time_ns), "a", is_shared=True).result(60)
+    assert pool.submit(Once(time.time_ns), "b", is_shared=True).result(60) == first
+    assert pool.submit(Once(time.time_ns), "c").result(60) != first
+    private = pool.submit(Once(time.monotonic_ns), "c").result(60)
+    assert pool.submit(Once(time.monotonic_ns), "b", is_shared=True).result(60) != private
+
+
+def test_a_shared_job_runs_until_its_last_visitor_gives_up(pool):
+    first, second = (pool.submit(Endless(7), name, is_shared=True) for name in "ab")
+    until(lambda: second.progress)
+    first.cancel()
+    assert pool.submit(Once(list)).result(60) == []
+    assert (first.is_cancelled, second.is_cancelled) == (True, False)
+    second.cancel()
+    until(second._order.outcome.cancelled)
+
+
+def test_a_queue_says_how_many_are_ahead(pool):
+    waiting = [pool.submit(Endless(30_000_000), n) for n in range(3)]
+    until(lambda: [ticket.ahead for ticket in waiting] == [0, 0, 1] and waiting[0].progress)
+    assert not waiting[2].progress
+    for ticket in waiting:
+        ticket.cancel()
+
+
+class Slices(Endless):
+    """Its progress counts its turns."""
+
+    progress, parts = 0, 1
+
+    def advance(self):
+        time.sleep(0.13)
+        self.progress += 1e-3
+
+
+def test_many_jobs_earn_a_visitor_no_more_turns(pool):
+    greedy = [pool.submit(Slices(), "greedy") for _ in range(8)]
+    modest = pool.submit(Slices(), "modest")
+    until(lambda: modest.result() or modest.progress > 0.0075)
+    assert sum(ticket.progress for ticket in greedy) < 3 * modest.progress
+    for ticket in (*greedy, modest):
+        ticket.cancel()
+
+
+def full(*_):
+    raise MemoryError
+
+
+def test_large_jobs_go_to_the_gpu_and_come_back_when_it_is_full():
+    gpu = replace(
+        STAND_IN,
+        put=lambda values, dtype=None: (
+            full() if len(values) > 5000 else STAND_IN.put(values, dtype)
+        ),
+    )
+    pool = Pool(1, placed=Placement(gpu, least_values=1000))
+    for count, where in (
+        (10, "CPU"),
+        (2000, "stand-in"),
+        (6000, "CPU (the GPU ran out of memory)"),
+    ):
+        ticket = pool.submit(crowd(count))
+        np.testing.assert_allclose(ticket.result(60).errors, crowd(count).run().errors)
+        assert ticket.where == where
+    job = layer_job()
+    assert pool.submit(replace(job, cases=job.cases[:1])).result(60)[0].gpu > 0
+    pool.close()
+
+
+def test_auto_takes_the_gpu_only_from_the_size_at_which_it_wins(monkeypatch):
+    def seconds(device, network, members):
+        return members if device is CPU else 100
+
+    monkeypatch.setattr(placement, "_pass_seconds", seconds)
+    monkeypatch.setattr(placement, "find_gpu", lambda: (STAND_IN, ""))
+    auto, size = placement.placement("auto", workers=2), 256 * (64 * 17 + 105)
+    assert (auto.device_for(size - 1), auto.device_for(size)) == (CPU, STAND_IN)
+    assert placement.placement("gpu", 2).device_for(1) is STAND_IN
+    assert placement.placement("gpu", 2).device_for(0) is CPU
+    assert placement.placement("cpu", 2).device_for(10**12) is CPU
+
+
+def test_a_gpu_with_no_room_for_the_race_is_left_alone():
+    assert placement.break_even(Device("full", full), 2) == float("inf")

@@ -1,0 +1,1 @@
+"""The digits page: backpropagation through an MLP and LeNet-5."""

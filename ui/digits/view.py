@@ -1,0 +1,85 @@
+"""The digits page's settings. They are all of its state: the rest is worked out from them."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine import limits
+from engine.arrays import Array
+from engine.digits import drawing, mnist
+from engine.digits.models import MODELS
+from engine.digits.training import DigitTraining, Report
+from engine.digits.working import DigitWorking
+from engine.errors import InputError
+from engine.files.settings import LARGEST_SEED
+
+from ..address import Standalone, State, setting, without_experiment
+
+NO_ANSWER = -1
+RATES = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1)
+
+
+@dataclass(frozen=True)
+class DigitsView(Standalone):
+    model: str = setting("lenet", MODELS)
+    show: str = setting("inside", ("inside", "training"))
+    digit: int = setting(3, most=999)  # among the sample's held-out digits
+    drawing: str = setting("", most=limits.DRAWING_CHARACTERS)  # in place of `digit`
+    shift: int = setting(0, most=6)
+    centre: bool = setting(True)
+    answer: int = setting(NO_ANSWER, least=NO_ANSWER, most=9)
+    rate: float = setting(0.003, least=RATES[0], most=RATES[-1])
+    updates: int = setting(0, most=limits.DIGIT_UPDATES)  # applied so far, all on this digit
+    trained: bool = setting(False)  # uses weights trained here, rather than the shipped ones
+    data: str = setting("sample", ("sample", "full"))
+    seed: int = setting(0, most=LARGEST_SEED)
+
+
+DEFAULT = without_experiment(DigitsView())
+
+
+def check(state: State[DigitsView]) -> None:
+    view = state.view
+    if view.data == "full" and not mnist.provided_folder():
+        raise InputError("this server has only the sample of MNIST")
+    drawing.strokes_from(view.drawing)
+
+
+def training_of(view: DigitsView) -> DigitTraining:
+    return DigitTraining.usual(
+        MODELS[view.model], mnist.provided_folder() if view.data == "full" else None, view.seed
+    )
+
+
+def weights_of(view: DigitsView, reports: list[Report]) -> Array:
+    model = MODELS[view.model]
+    if not view.trained:
+        return model.shipped_weights
+    return reports[-1].weights if reports else model.starting_weights(view.seed)
+
+
+def as_picked(view: DigitsView) -> Array:
+    return drawing.shifted(mnist.sample().test.images[view.digit], view.shift, view.shift)
+
+
+def known_answer(view: DigitsView) -> int | None:
+    if view.answer != NO_ANSWER:
+        return view.answer
+    return None if view.drawing else int(mnist.sample().test.labels[view.digit])
+
+
+def working_of(view: DigitsView, weights: Array) -> DigitWorking:
+    """Until someone names a drawing's right answer, the network's own stands in for it."""
+    if view.drawing:
+        image = drawing.picture_of(drawing.strokes_from(view.drawing), view.centre)
+    else:
+        image = drawing.centred(as_picked(view)) if view.centre and view.shift else as_picked(view)
+    label = known_answer(view)
+    working = DigitWorking(MODELS[view.model], weights.astype(np.float64), image, label or 0)
+    if label is None:
+        working = replace(working, label=working.answer)
+    with suppress(InputError):  # the walk's last step says why the updates go no further
+        for _ in range(view.updates):
+            working = working.updated(view.rate)
+    return working

@@ -1,0 +1,117 @@
+"""The lessons of `/deep`."""
+
+from engine.initializers import SCHEMES
+from engine.lessons import deep, semantic
+
+from . import codes, depth
+from .lesson import SEED, Knob, Lesson, activation_knob
+
+SHARE = Knob("share", "Share dropped", 0.5, span=(0, 0.8, 0.1))
+STARTS = {name: SCHEMES[name].label for name in ("tiny", "shallow", "glorot", "he")} | {
+    "unit": "±1"
+}
+
+LESSONS = {
+    "gradients": Lesson(
+        "Vanishing and exploding gradients",
+        "Koehn, slides 9 and 40; Mori, “Deep Learning”. Slide 40’s second nⱼ is nⱼ₊₁.",
+        "Each layer multiplies the deltas by its weights and slopes. A factor a little off 1, thirty "
+        "times over, leaves the first layers nothing to learn from, or far too much.",
+        "Choose tanh with Glorot’s rule, ReLU with He’s, and then ±1.",
+        depth.gradients,
+        (
+            activation_knob(
+                "activation", "Activation", "sigmoid", "tanh", "relu", "leaky_relu", "identity"
+            ),
+            Knob("start", "Starting weights", "shallow", STARTS),
+            Knob("layers", "Hidden layers", 30, span=(2, 30, 1)),
+            SEED,
+        ),
+    ),
+    "dropout": Lesson(
+        "Dropout",
+        "Mori, “Deep Learning”.",
+        "For each example, some hidden units are left out at random. Nothing passes through a "
+        "dropped unit in either direction, so no unit can rely on another.",
+        "Press → for the next draw: every example trains a different thinned network.",
+        depth.dropout_masks,
+        (SHARE, SEED),
+    ),
+    "overfitting": Lesson(
+        "Dropout against overfitting",
+        "Mori, “Deep Learning”. Both are 2-24-24-1 networks from the same start, on 60 noisy points.",
+        "Left alone, the network learns every noisy point by heart, and its test error "
+        "climbs. Dropout holds it down.",
+        "Scrub back to where the two test errors part.",
+        depth.dropout_fit,
+        (SHARE, SEED),
+        deep.dropout_runs,
+    ),
+    "sparse_weights": Lesson(
+        "Sparse weights",
+        "Mori, “Deep Learning”. The task is to tell a disc from the ring around it.",
+        "An L1 penalty pulls every weight towards zero with the same force, so those "
+        "that do not earn their keep vanish.",
+        "Play, and watch the edges from the noise inputs fade. Then compare L2, which "
+        "shrinks them but removes fewer.",
+        depth.sparse_weights,
+        (
+            Knob("penalty", "Penalty", "l1", {"l1": "L1", "l2": "L2", "none": "none"}),
+            Knob("strength", "Strength", 0.004, span=(0, 0.02, 0.001)),
+            SEED,
+        ),
+        deep.weight_penalty_runs,
+    ),
+    "sparse_outputs": Lesson(
+        "Sparse activations",
+        "Mori, “Deep Learning”. The task is to tell three spiral arms apart, with ReLU units.",
+        "When every hidden output adds to the error, only a few units answer each example.",
+        "Raise the cost until the accuracy gives way.",
+        depth.sparse_outputs,
+        (Knob("cost", "Cost of an output", 0.02, span=(0, 0.5, 0.01)), SEED),
+        deep.activity_penalty_runs,
+    ),
+    "encoder": Lesson(
+        "The 8-3-8 encoder",
+        "Mori, “Deep Learning”.",
+        "The target is the input itself. To squeeze eight patterns through, the hidden "
+        "units must invent a code.",
+        "Play from the start to see the code form. Can two units do it? Can one?",
+        codes.encoder,
+        (
+            Knob("hidden", "Hidden units", 3, span=(1, 4, 1)),
+            Knob("pattern", "Pattern drawn", 1, span=(1, 8, 1)),
+            SEED,
+        ),
+        deep.encoder_run,
+    ),
+    "bottleneck": Lesson(
+        "A bottleneck draws a map",
+        "Mori, “Deep Learning”. A 4-6-2-6-4 network on Fisher’s irises.",
+        "The network only copies four measurements through two units. It never sees the "
+        "species, yet they sort themselves out.",
+        "Play from the start, then change the seed: the map turns, but the groups stay.",
+        codes.bottleneck,
+        (activation_knob("around", "Other hidden units", "tanh", "relu", "identity"), SEED),
+        deep.bottleneck_run,
+    ),
+    "semantic": Lesson(
+        "Semantic cognition",
+        "Koehn, slide 35, after Rumelhart’s network. The facts were written for this app.",
+        "The network learns facts such as “a canary can sing”. Its representations split into plants "
+        "and animals first, then into kinds, and last into items.",
+        "Scrub back to early training, and ask what a canary can do.",
+        codes.cognition,
+        (
+            Knob("item", "Item", "canary", {item: item for item in semantic.ITEMS}),
+            Knob(
+                "relation",
+                "Relation",
+                "can",
+                {name.replace(" ", "_"): name for name in semantic.RELATIONS},
+            ),
+            SEED,
+        ),
+        semantic.learning,
+    ),
+}

@@ -1,0 +1,365 @@
+"""The pictures for gradients through many layers, dropout and sparsity."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine import Experiment, Initializer, Network, Objective, backpropagate
+from engine.arrays import Array
+from engine.descent import Descent
+from engine.explain.numbers import format_brief, format_number
+from engine.landscape import Landscape
+from engine.lessons import deep
+from engine.lessons.recording import Recording, Snapshots
+from engine.optimizers import GradientDescent
+from engine.settings import Training
+
+from ..figures import charts, panels
+from ..figures.charts import axis, live
+from ..figures.panels import NetworkPanel, Panel, labelled
+from .lesson import Picture, Settings
+
+PLANE = [-3.6, 3.6]
+
+
+def history(job: Recording, snapshots: Snapshots, run: int = 0) -> Array:
+    """One descent's weights at every mark. Marks that it has not reached repeat its latest."""
+    return np.array([snapshots[min(n, len(snapshots) - 1)][run] for n in range(len(job.marks))])
+
+
+def step_labels(job: Recording, snapshots: Snapshots) -> list[str]:
+    return [f"Step {job.marks[min(n, len(snapshots) - 1)]:,}" for n in range(len(job.marks))]
+
+
+def progress_chart(
+    title: str,
+    job: Recording,
+    snapshots: Snapshots,
+    curves: Sequence[tuple[str, str, str | None, Array]],
+    top: float | None = None,
+) -> Panel:
+    """`curves` are (label, colour, dash, a value at each mark)."""
+    marks = job.marks[: len(snapshots)]
+    traces = [
+        labelled(
+            label,
+            live(charts.line(label, colour, marks, values[: len(marks)], width=2.5, dash=dash)),
+        )
+        for label, colour, dash, values in curves
+    ]
+    top = top or max(float(values.max()) for *_, values in curves)
+    views = (
+        {"now": charts.points([marks[min(n, len(marks) - 1)]] * 2, [-top, 2 * top])}
+        for n in range(len(job.marks))
+    )
+    return panels.chart(
+        "",
+        [live(charts.line("now", "line")), *traces],
+        axis("steps", [0, job.marks[-1]]),
+        axis(title, charts.padded(0, top, 0.04)),
+        views,
+    )
+
+
+def handed(objective: Objective, weights: Array, example: int = 0) -> Experiment:
+    """Rounded for reading, with enough rows for the step-through's table."""
+    rows = objective.rows(slice(32))
+    return Experiment(
+        rows.network,
+        weights.round(3),
+        rows.inputs.round(3),
+        rows.targets.round(3),
+        rows.loss,
+        0.1,
+        example,
+    )
+
+
+def gradients(settings: Settings) -> Picture:
+    count = settings["layers"]
+    trace = deep.deep_pass(count, settings["activation"], settings["start"], settings["seed"])
+    outputs, deltas, layers = (
+        deep.typical_sizes(trace.outputs),
+        deep.typical_sizes(trace.deltas),
+        np.arange(1, count + 1),
+    )
+    sizes, views, spreads = np.maximum([outputs, deltas], 1e-99), [], []
+    for frame in range(2 * count):
+        ahead, behind = slice(frame + 1), slice(2 * count - frame - 1, None)
+        is_backward = frame >= count
+        views.append(
+            {
+                "outputs": charts.points(layers[ahead], sizes[0, ahead]),
+                "deltas": charts.points(layers[behind], sizes[1, behind]),
+            }
+        )
+        layer = 2 * count - frame - 1 if is_backward else frame
+        counts, _ = np.histogram(trace.outputs[layer].clip(-2, 2), 41, (-2.05, 2.05))
+        spreads.append(
+            {
+                "share": charts.points(
+                    np.linspace(-2.05, 2.05, 42).repeat(2),
+                    [0, *(counts / counts.max()).repeat(2), 0],
+                )
+            }
+        )
+    traces = [
+        labelled(f"{name}, going {way}", live(charts.line(name, colour, width=3)))
+        | {"marker": {"color": f"@{colour}", "size": 9, "symbol": symbol}}
+        for name, way, colour, symbol in (
+            ("outputs", "forward", "forward", "circle"),
+            ("deltas", "backward", "backward", "diamond"),
+        )
+    ]
+    powers = np.log10([min(sizes.min(), 1e-3), max(sizes.max(), 1e3)])
+    ratio = deltas[0] / deltas[-1] if deltas[-1] else 0
+    verdict = (
+        "the gradient vanishes"
+        if ratio < 1e-2
+        else "the gradient explodes"
+        if ratio > 1e2
+        else "the gradient survives"
+    )
+    order = [*layers, *layers[::-1]]
+    readings = [
+        f"Layer {n}’s outputs are typically {format_number(outputs[n - 1], 3)} in size."
+        for n in layers
+    ]
+    readings += [
+        f"Layer {n}’s deltas are typically {format_number(deltas[n - 1], 3)} in size."
+        for n in layers[:0:-1]
+    ]
+    readings.append(
+        f"The first layer’s deltas are {format_number(ratio, 3)} times the size of the last’s: {verdict}."
+    )
+    return Picture(
+        [
+            panels.chart(
+                "",
+                traces,
+                axis(
+                    f"hidden layer, each of {deep.WIDTH} units",
+                    [0.5, count + 0.5],
+                    dtick=1 + count // 8,
+                ),
+                axis(
+                    "typical size (root mean square)",
+                    charts.padded(powers[0], powers[1], 0.04),
+                    type="log",
+                    nticks=8,
+                ),
+                views,
+            )
+        ],
+        [
+            panels.chart(
+                "This layer’s outputs",
+                [live(charts.line("share", "forward", fill=True))],
+                axis("output (the ends hold all beyond ±2)", [-2.1, 2.1]),
+                axis("how common", [0, 1.05], showticklabels=False),
+                spreads,
+            )
+        ],
+        [
+            f"{'Forward' if n < count else 'Backward'}, layer {layer}"
+            for n, layer in enumerate(order)
+        ],
+        readings,
+        opening=2 * count - 1,
+    )
+
+
+def dropout_masks(settings: Settings) -> Picture:
+    network = Network.dense([2, 4, 4, 1], ["tanh", "tanh", "sigmoid"], bias=False)
+    weights, inputs, targets = (
+        Initializer("unit", 3, 1.5).weights(network),
+        np.array([[1, -0.5]]),
+        np.ones((1, 1)),
+    )
+    objective = Objective(network, inputs, targets)
+    descent = Descent(
+        Landscape(objective),
+        GradientDescent(0),
+        weights,
+        Training(dropout=settings["share"], seed=settings["seed"]),
+    )
+    diagram, labels, readings, draws = NetworkPanel(network), [], [], []
+    for descent.seen in range(6):
+        masks = descent.dropout_masks(1)
+        trace = backpropagate(network, weights, inputs, targets, objective.loss, masks)
+        sent = [
+            inputs[0],
+            *(
+                y[0] * mask[0]
+                for y, mask in zip(trace.outputs, [*masks, np.ones((1, 1))], strict=True)
+            ),
+        ]
+        units = diagram.diagram.units
+        dropped = {
+            unit
+            for unit in units
+            if 0 < unit.layer < network.depth and not masks[unit.layer - 1][0, unit.place]
+        }
+        kept = [n for n, edge in enumerate(diagram.diagram.edges) if not dropped & set(edge)]
+        for direction, shown in (
+            (1, weights),
+            (-1, trace.gradient / (np.abs(trace.gradient).max() or 1)),
+        ):
+            view = diagram.add(
+                shown,
+                sent,
+                litEdges=kept,
+                direction=direction,
+                accent="forward" if direction > 0 else "backward",
+                labels=[],
+            )
+            view["weights"] = [
+                weight if n in kept else 0 for n, weight in enumerate(view["weights"])
+            ]
+            for unit, own in zip(units, view["units"], strict=True):
+                if unit in dropped:
+                    own |= {"value": ["×", "×", 0], "remark": "dropped"}
+                if direction < 0 and unit.layer:
+                    own["delta"] = (
+                        f"δ = {format_number(trace.deltas[unit.layer - 1][0, unit.place], 2)}"
+                    )
+        draws.append(["kept" if value else "×" for mask in masks for value in mask[0]])
+        labels += [f"Draw {descent.seen + 1}, {way}" for way in ("forward", "backward")]
+        readings += [
+            f"{len(dropped)} of the 8 hidden units are dropped. The rest are scaled by "
+            f"{format_brief(1 / (1 - settings['share']), 2)}, which keeps each sum’s average the same.",
+            "Edges now show the gradient. It is exactly 0 for "
+            f"{int((trace.gradient == 0).sum())} of the {len(weights)} weights, so they "
+            "sit this update out.",
+        ]
+    hidden = [diagram.diagram.names.unit(unit) for layer in (1, 2) for unit in network.units(layer)]
+    rows = (
+        [[{"text": str(n + 1), "isLit": n == frame // 2}, *own] for n, own in enumerate(draws)]
+        for frame in range(len(labels))
+    )
+    return Picture(
+        [diagram.panel(hidesZeros=True)],
+        [panels.table("The masks", ["Draw", *hidden], rows)],
+        labels,
+        readings,
+        opening=1,
+        experiment=lambda _: handed(objective, weights),
+    )
+
+
+def dropout_fit(settings: Settings, job: Recording, snapshots: Snapshots) -> Picture:
+    data, train = deep.noisy_moons(settings["seed"]), job.objectives[0]
+    test, grid = deep.on_test_rows(train, data), panels.plane_points(PLANE).astype(np.float32)
+    dots = panels.class_dots(data.train.points, data.train.targets[:, 0], ["class 0", "class 1"])
+    stage, curves, scores = [], [], []
+    for run, (name, colour) in enumerate((("without", "negative"), ("with", "forward"))):
+        weights = history(job, snapshots, run).astype(np.float32)
+        fields = Objective(train.network, grid, grid[:, :1]).outputs(weights)
+        stage.append(
+            panels.chart(
+                f"{name.title()} dropout",
+                dots,
+                axis("x₁", PLANE),
+                axis("x₂", PLANE),
+                (panels.field(2 * own - 1) for own in fields),
+                isSquare=True,
+                legend=[],
+            )
+        )
+        for rows, dash, kind in ((test, None, "test"), (train, "dot", "training")):
+            curves.append((f"{kind}, {name}", colour, dash, rows.error(weights) / len(rows.inputs)))
+        scores.append([deep.share_right(rows, weights) for rows in (train, test)])
+    return Picture(
+        stage,
+        [progress_chart("error", job, snapshots, curves)],
+        step_labels(job, snapshots),
+        [
+            f"Without dropout it gets {a:.0%} of its training points right and {b:.0%} of "
+            f"unseen ones. With dropout, {c:.0%} and {d:.0%}."
+            for a, b, c, d in np.concatenate(scores).T
+        ],
+        opening=len(job.marks) - 1,
+        is_side_by_side=True,
+    )
+
+
+def sparse_weights(settings: Settings, job: Recording, snapshots: Snapshots) -> Picture:
+    train, kinds = job.objectives[0], ("l1", "l2", "none")
+    runs, chosen = [history(job, snapshots, n) for n in range(3)], kinds.index(settings["penalty"])
+    is_penalized = ~train.network.bias_mask()
+    zeros = [(np.abs(weights[:, is_penalized]) < deep.NEARLY_ZERO).sum(axis=1) for weights in runs]
+    diagram = NetworkPanel(train.network, {0: ["x₁", "x₂", *["noise"] * deep.NOISE_INPUTS]})
+    for weights in runs[chosen]:
+        values = [train.inputs[0], *(own[0] for own in train.rows(slice(1)).forward(weights)[1])]
+        diagram.add(np.where(np.abs(weights) < deep.NEARLY_ZERO, 0, weights), values)
+    right = deep.share_right(
+        deep.on_test_rows(train, deep.padded_circles(settings["seed"])), runs[chosen]
+    )
+    curves = list(
+        zip(
+            ("L1", "L2", "none"),
+            ("backward", "forward", "muted"),
+            (None, "dash", "dot"),
+            zeros,
+            strict=True,
+        )
+    )
+    return Picture(
+        [diagram.panel("Weights near zero are not drawn", hidesZeros=True)],
+        [progress_chart("weights near 0", job, snapshots, curves, int(is_penalized.sum()))],
+        step_labels(job, snapshots),
+        [
+            f"{count} of the {is_penalized.sum()} weights are within {deep.NEARLY_ZERO} "
+            f"of zero, and it gets {share:.0%} of unseen points right."
+            for count, share in zip(zeros[chosen], right, strict=True)
+        ],
+        opening=len(job.marks) - 1,
+        experiment=lambda frame: handed(train, runs[chosen][frame]),
+    )
+
+
+def sparse_outputs(settings: Settings, job: Recording, snapshots: Snapshots) -> Picture:
+    train = job.objectives[1]
+    test, runs = (
+        deep.on_test_rows(train, deep.three_arms(settings["seed"])),
+        [history(job, snapshots, n) for n in range(2)],
+    )
+    hidden = [train.forward(weights)[1][0] for weights in runs]
+    silent, right = (
+        [(own == 0).mean(axis=(1, 2)) for own in hidden],
+        [deep.share_right(test, own) for own in runs],
+    )
+    tables = [
+        panels.table(
+            title,
+            ["Point", *map(str, range(1, own.shape[-1] + 1))],
+            (
+                [
+                    [str(n + 1), *(panels.tinted(y, 4, 1) if y else "·" for y in row)]
+                    for n, row in enumerate(rows[:6].tolist())
+                ]
+                for rows in own
+            ),
+        )
+        for title, own in zip(
+            ("The 12 hidden outputs, with the penalty (· is exactly 0)", "Without it"),
+            hidden,
+            strict=True,
+        )
+    ]
+    curves = [
+        ("with the penalty", "backward", None, 100 * silent[0]),
+        ("without", "muted", "dot", 100 * silent[1]),
+    ]
+    return Picture(
+        tables,
+        [progress_chart("% of outputs at 0", job, snapshots, curves, 100)],
+        step_labels(job, snapshots),
+        [
+            f"With the penalty {a:.0%} of the outputs are 0, against {b:.0%}. The two get "
+            f"{c:.0%} and {d:.0%} of unseen points right."
+            for a, b, c, d in zip(*silent, *right, strict=True)
+        ],
+        opening=len(job.marks) - 1,
+        experiment=lambda frame: handed(train, runs[0][frame]),
+    )

@@ -1,0 +1,164 @@
+"""A page of lessons: the choice of lesson, its knobs, its job and its picture."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import make_dataclass, replace
+from inspect import signature
+from threading import Lock
+from typing import Any
+
+import streamlit as st
+from cachetools import LRUCache, cached
+
+from .. import controls, sharing, shell
+from ..address import Standalone, setting, without_experiment
+from ..figures.charts import Json
+from ..session import Session, hand_over, open_session
+from ..work import Work, fingerprint
+from .lesson import Knob, Lesson, Picture, Settings
+
+PATIENCE = 0.1
+
+
+class Course:
+    def __init__(self, page: str, lessons: Mapping[str, Lesson]) -> None:
+        self.page, self.lessons = page, lessons
+        knobs = {knob.name: knob for lesson in lessons.values() for knob in lesson.knobs}
+        fields = [("lesson", str, setting(next(iter(lessons)), lessons))] + [
+            (name, type(knob.default), setting(knob.default, knob.choices, *knob.span[:2]))
+            for name, knob in knobs.items()
+        ]
+        self.default = without_experiment(
+            make_dataclass("View", fields, bases=(Standalone,), frozen=True)()
+        )
+
+    def show(self) -> None:
+        shell.begin(self.page, scene="lesson")
+        session = open_session(self.page, self.default, check=id)
+        name, work = session.view.lesson, Work(self.page)
+        lesson = self.lessons[name]
+        settings = {knob.name: getattr(session.view, knob.name) for knob in lesson.knobs}
+        if lesson.is_measured:
+            settings["attempt"] = st.session_state.get("attempt", "")
+        self._toolbar(session, lesson)
+        results = _results(lesson, settings, work)
+        work.drop_the_rest()
+        key = fingerprint(
+            name, settings, results and (results[1] if lesson.is_measured else len(results[1]))
+        )
+        picture = _drawn(key, lesson, settings, results)
+
+        def step_through(frame: int) -> None:
+            if picture.experiment and frame in range(len(picture.labels)):
+                experiment = picture.experiment(frame)
+                hand_over(
+                    "step",
+                    replace(experiment, title=experiment.title or lesson.title),
+                    None,
+                    self.page,
+                )
+
+        following = list(self.lessons)[(list(self.lessons).index(name) + 1) % len(self.lessons)]
+        where = work.where()
+        scene = {
+            "scene": "lesson",
+            "work": work.status,
+            "lesson": name,
+            "opening": picture.opening,
+            "title": lesson.title,
+            "notice": lesson.notice,
+            "tryThis": lesson.try_this,
+            "credit": lesson.source + f" Computed on the {where}." * bool(where),
+            "canStep": picture.experiment is not None,
+            "following": self.lessons[following].title,
+        }
+        actions = {"step": step_through, "next": lambda _: self._choose(session, following)}
+        session.play(
+            scene, {**work.actions, **actions}, {"picture": (key, lambda: content_of(picture))}
+        )
+
+    def _choose(self, session: Session[Any], name: str) -> None:
+        session.change(lambda: replace(self.default, view=replace(self.default.view, lesson=name)))
+        session.seek(None)
+
+    def _toolbar(self, session: Session[Any], lesson: Lesson) -> None:
+        titles = {
+            name: f"{n}. {own.title}" for n, (name, own) in enumerate(self.lessons.items(), 1)
+        }
+        with controls.row("toolbar", gap="small"):
+            controls.choice(
+                "Lesson",
+                f"{self.page}-lesson",
+                session.view.lesson,
+                titles,
+                lambda name: self._choose(session, name),
+                width=330,
+            )
+            for knob in lesson.knobs:
+                if not knob.drawer:
+                    _knob(session, knob)
+            if lesson.is_measured:
+                st.button(
+                    "Measure again",
+                    on_click=lambda: st.session_state.update(attempt=secrets.token_hex(4)),
+                )
+            with controls.row("drawers", horizontal_alignment="right", gap="xsmall"):
+                if hidden := [knob for knob in lesson.knobs if knob.drawer]:
+                    controls.drawer(hidden[0].drawer, lambda: _knobs(session, hidden))
+                controls.drawer("Share", sharing.share_view)
+
+
+@cached({}, key=lambda page, _: page, lock=Lock())
+def course(page: str, lessons: Mapping[str, Lesson]) -> Course:
+    return Course(page, lessons)
+
+
+def _knobs(session: Session[Any], knobs: list[Knob]) -> None:
+    with controls.row(gap="medium"):
+        for knob in knobs:
+            _knob(session, knob)
+
+
+def _knob(session: Session[Any], knob: Knob) -> None:
+    def changed(value: Any) -> None:
+        session.look(**{knob.name: value})
+
+    shown = knob.label, f"knob-{knob.name}", getattr(session.view, knob.name)
+    least, most, step = knob.span
+    if knob.choices:
+        controls.choice(
+            *shown, knob.choices, changed, width=70 + 7 * max(map(len, knob.choices.values()))
+        )
+    elif (most - least) / step > 100:
+        controls.whole_number(*shown, changed, range(int(least), int(most) + 1), width=130)
+    else:
+        controls.slider(*shown, changed, knob.span, width=150)
+
+
+def _results(lesson: Lesson, settings: Settings, work: Work) -> tuple[Any, list[Any]] | None:
+    """The lesson's job with whatever it has found so far."""
+    if lesson.job is None:
+        return None
+    needed = {name: settings[name] for name in signature(lesson.job).parameters}
+    job = lesson.job(**needed)
+    wanted = work.want(
+        "lesson",
+        fingerprint(lesson.title, needed),
+        "Measuring" if lesson.is_measured else "Training",
+        lambda: job,
+    )
+    return job, wanted.result(PATIENCE) or wanted.so_far or getattr(job, "start", [])
+
+
+@cached(LRUCache(40), key=lambda key, *_: key, lock=Lock())
+def _drawn(
+    key: str, lesson: Lesson, settings: Settings, results: tuple[Any, list[Any]] | None
+) -> Picture:
+    return lesson.draw(settings, *(results or ()))
+
+
+def content_of(picture: Picture) -> Json:
+    return {
+        name: getattr(picture, name)
+        for name in ("stage", "side", "labels", "readings", "handles", "is_side_by_side")
+    }

@@ -1,0 +1,141 @@
+// The kinds of panel that a lesson is built from. Each has `load(panel)` and `draw(view, palette)`.
+
+import { Chart } from "../chart.js";
+import { Diagram } from "../diagram/diagram.js";
+import { box, element, fitType } from "../dom.js";
+import { unpack } from "../parts.js";
+import { captioned, Tile } from "../tiles.js";
+
+class Panel {
+  constructor(body) {
+    this.caption = box("caption");
+    this.body = body;
+    this.root = element("figure", { className: "part" }, this.caption, body);
+  }
+
+  load(panel) {
+    this.panel = panel;
+    this.caption.textContent = panel.title;
+    this.root.dataset.kind = panel.kind;
+    this.root.style.setProperty("--weight", panel.weight ?? 1);
+    this.root.classList.toggle("square", Boolean(panel.isSquare));
+  }
+}
+
+class ChartPanel extends Panel {
+  constructor() {
+    const chart = new Chart();
+    super(box("frame", chart.root));
+    this.chart = chart;
+    this.legend = box("key");
+    this.body.before(this.legend);
+    chart.root.role = "img";
+  }
+
+  load(panel) {
+    super.load(panel);
+    const { xaxis, yaxis } = panel.figure.layout;
+    const axes = [yaxis, xaxis].map(({ title }) => title.text.replace(/<.*?>/g, ""));
+    this.chart.root.ariaLabel = panel.title || axes.filter(Boolean).join(" against ");
+    this.legend.replaceChildren(
+      ...panel.legend.map(([label, colour, mark]) => {
+        const swatch = element("i", { className: mark });
+        swatch.style.color = `var(--${colour})`;
+        return element("span", {}, swatch, label);
+      }),
+    );
+  }
+
+  draw({ field, ...patch }, palette) {
+    this.chart.draw(this.panel.figure, palette, { patch, field: field && unpack(field) });
+  }
+}
+
+class DiagramPanel extends Panel {
+  constructor() {
+    const diagram = new Diagram();
+    super(diagram.root);
+    this.diagram = diagram;
+  }
+
+  load(panel) {
+    super.load(panel);
+    const longest = panel.views[0].labels.map((_, edge) =>
+      panel.views.map(({ labels }) => labels[edge]).reduce((a, b) => (b.length > a.length ? b : a)),
+    );
+    this.diagram.load(panel.structure, longest.length ? [longest] : []);
+  }
+
+  draw(view, palette) {
+    const { largestWeight, hidesZeros } = this.panel;
+    const state = { litEdges: [], labelledEdges: [], direction: 0, accent: "forward", ...view };
+    const edgeTexts = (edge) => [view.labels[edge]];
+    this.diagram.draw({ ...state, largestWeight, hidesZeros, edgeTexts }, palette);
+  }
+}
+
+/** A cell is text, or has `text` with a `tint` from −1 to 1 or a `bar` from 0 to 1, or has `html`. */
+export function tableCell(cell, tag = "td") {
+  const node = element(cell.isHead ? "th" : tag, {}, cell.text ?? (cell.html ? "" : cell));
+  if (cell.html) Object.assign(node, { innerHTML: cell.html, className: "maths-type" });
+  if (cell.isLit) node.classList.add("lit");
+  if (cell.bar !== undefined) {
+    node.className = "bar";
+    node.style.setProperty("--share", cell.bar);
+  }
+  if (cell.tint) {
+    const colour = cell.tint < 0 ? "negative" : "positive";
+    node.style.background = `color-mix(in srgb, var(--${colour}) ${Math.abs(cell.tint) * 36}%, transparent)`;
+  }
+  return node;
+}
+
+class TablePanel extends Panel {
+  constructor() {
+    super(box("fitted"));
+  }
+
+  draw(rows) {
+    const { head, isProse } = this.panel;
+    const row = (cells, tag) =>
+      element("tr", {}, ...cells.map((cell) => tableCell(cell, cell ? tag : "td")));
+    const body = element("tbody", {}, ...rows.map((cells) => row(cells, "td")));
+    const className = isProse ? "figures prose" : "figures";
+    this.body.replaceChildren(
+      element("table", { className }, element("thead", {}, row(head, "th")), body),
+    );
+    fitType(this.body, 0.72);
+  }
+}
+
+class TilesPanel extends Panel {
+  constructor() {
+    super(box("fitted"));
+  }
+
+  draw(pictures, palette) {
+    const shown = (own, n) =>
+      captioned(new Tile(own.label || `Filter ${n}`).draw(own, palette), own.label);
+    this.body.replaceChildren(box("group", ...pictures.map(shown)));
+  }
+}
+
+class MarkupPanel extends Panel {
+  constructor() {
+    super(box("fitted", box("")));
+  }
+
+  draw(html) {
+    // Python wrote this, from the project's own text and numbers.
+    Object.assign(this.body.firstChild, { className: this.panel.style, innerHTML: html });
+    fitType(this.body, 0.6);
+  }
+}
+
+export const PANELS = {
+  chart: ChartPanel,
+  diagram: DiagramPanel,
+  table: TablePanel,
+  tiles: TilesPanel,
+  markup: MarkupPanel,
+};

@@ -1,0 +1,97 @@
+// A short lesson: a picture, and beside it what to notice, what it reads now and what to try.
+
+import { box, button, element } from "../dom.js";
+import { PANELS } from "./panels.js";
+
+const PLAY_MILLISECONDS = 7000;
+
+export class Scene {
+  phases = [];
+
+  constructor(player) {
+    this.player = player;
+    this.title = element("h2");
+    [this.notice, this.reading, this.side, this.stage] = ["notice", "reading", "side", "stage"].map(
+      (name) => box(name),
+    );
+    this.reading.ariaLive = "polite";
+    this.tryThis = element("span");
+    const suggestion = box("try", element("b", {}, "Try this "), this.tryThis);
+    const panel = box("panel", this.title, this.notice, this.reading, this.side, suggestion);
+    this.root = box("scene lesson", this.stage, panel);
+    this.panels = { stage: [], side: [] };
+
+    this.label = element("output", { className: "position", ariaLive: "off" });
+    player.transport.extras.append(this.label);
+    this.credit = element("span");
+    this.step = button("Step through this", () => player.send("step", player.frame), "link");
+    this.next = button("", () => player.send("next"), "link strong");
+    this.footer = box("credit", this.credit, this.step, this.next);
+    for (const name of ["pointerdown", "pointermove"])
+      this.stage.addEventListener(name, (event) => event.buttons === 1 && this.drag(event));
+  }
+
+  load(data) {
+    const { picture } = data.parts;
+    this.title.textContent = data.title;
+    this.notice.textContent = data.notice;
+    this.tryThis.textContent = data.tryThis;
+    this.credit.textContent = data.credit;
+    this.step.hidden = !data.canStep;
+    this.next.hidden = !data.following;
+    this.next.textContent = `Next: ${data.following} →`;
+    this.root.dataset.lesson = data.lesson;
+    if (picture === this.picture) return;
+    Object.assign(this, { picture, opening: data.opening, frameCount: picture.labels.length });
+    this.frameMilliseconds = Math.min(PLAY_MILLISECONDS / this.frameCount, 2000);
+    this.stage.classList.toggle("side-by-side", picture.is_side_by_side);
+    this.stage.classList.toggle("draggable", picture.handles.length > 0);
+    for (const place of ["stage", "side"]) this.fill(place);
+  }
+
+  /** Keeps a panel of the right kind, so that turning a knob does not blink. */
+  fill(place) {
+    const old = this.panels[place];
+    this.panels[place] = this.picture[place].map((panel, n) => {
+      const shown = old[n]?.panel.kind === panel.kind ? old[n] : new PANELS[panel.kind]();
+      shown.load(panel);
+      return shown;
+    });
+    const gone = old.filter((panel) => !this.panels[place].includes(panel));
+    for (const { root } of gone)
+      for (const plot of root.querySelectorAll(".js-plotly-plot")) Plotly.purge(plot);
+    if (gone.length || old.length !== this.panels[place].length)
+      this[place].replaceChildren(...this.panels[place].map((panel) => panel.root));
+  }
+
+  sameFrame(frame, data) {
+    return frame === this.opening ? data.opening : frame;
+  }
+
+  describe(frame) {
+    return this.picture.labels[frame];
+  }
+
+  /** Goes to the frame whose handle is nearest to the pointer. */
+  drag(event) {
+    const { handles } = this.picture;
+    const chart = this.panels.stage.find(({ root }) => root.contains(event.target))?.chart;
+    const point = handles.length && chart?.pointAt(event);
+    if (!point) return;
+    const gaps = handles.map((handle) =>
+      Math.hypot(
+        ...handle.map((value, n) => chart.axes[n].c2p(value) - chart.axes[n].c2p(point[n])),
+      ),
+    );
+    const nearest = gaps.indexOf(Math.min(...gaps));
+    if (nearest !== this.player.frame) this.player.jump(nearest);
+  }
+
+  draw(frame) {
+    const at = (views) => views[Math.min(frame, views.length - 1)];
+    this.label.textContent = at(this.picture.labels);
+    this.reading.textContent = at(this.picture.readings);
+    for (const shown of [...this.panels.stage, ...this.panels.side])
+      shown.draw(at(shown.panel.views), this.player.palette);
+  }
+}
