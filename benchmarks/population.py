@@ -1,9 +1,6 @@
 """4,096 2-2-1 networks on XOR for 500 steps in float32, beside batched PyTorch and JAX."""
 
-import time
-from collections.abc import Callable
 from dataclasses import replace
-from statistics import median
 from typing import Any
 
 import numpy as np
@@ -11,47 +8,34 @@ import numpy as np
 from engine import load_preset
 from engine.arrays import Array
 from engine.landscape import Landscape
+from engine.placement import Placement
 from engine.pool import Pool
 from engine.surfaces.populations import Population, RandomStarts
 
-from .timing import median_seconds
+from .timing import Contender, race
 
 MEMBERS, STEPS, RATE = 4096, 500, 2.0
 XOR = replace(load_preset("koehn"), learning_rate=RATE)
 INPUTS, TARGETS = XOR.inputs.astype(np.float32), XOR.targets[:, 0].astype(np.float32)
-Contender = Callable[[], Array]
 
 
 def run() -> dict[str, Any]:
     starts = RandomStarts(XOR.weights, tuple(range(9)), 1.0, MEMBERS)
     weights = starts.members(np.arange(MEMBERS)).weights.astype(np.float32)
     job = Population(XOR, Landscape(XOR.objective), starts, STEPS, np.float32)
-    pool = Pool()
+    pool = Pool(placed=Placement())
 
     def ours() -> Array:
         ends = pool.submit(job).result(60)
         assert ends is not None
         return ends.errors
 
-    jax = _jax(weights)
-    began = time.perf_counter()
-    expected = jax()
-    jax_first = time.perf_counter() - began
-    contenders = {
-        "ours": ours,
-        "ours_one_core": lambda: job.run().errors,
-        "pytorch": _pytorch(weights),
-        "jax_warm": jax,
-    }
-    # A few runs pass so close to a saddle that float32's rounding decides when they leave it.
-    gap = max(float(np.quantile(np.abs(one() - expected), 0.99)) for one in contenders.values())
-    if gap > 1e-5:
-        raise AssertionError(f"the final errors differ by {gap}")
-    # Taking turns spreads any change in the machine's speed over all of them.
-    rounds = [{name: median_seconds(one, 3) for name, one in contenders.items()} for _ in range(5)]
+    peers = {"pytorch": lambda: _pytorch(weights), "jax": lambda: _jax(weights)}
+    results = race(
+        {"ours": ours, "ours_one_core": lambda: job.run().errors}, peers, 1e-5, rounds=15
+    )
     pool.close()
-    seconds = {name: median(times[name] for times in rounds) for name in contenders}
-    return {"seconds": seconds | {"jax_first": jax_first}, "difference_p99": gap}
+    return results
 
 
 def _jax(weights: Array) -> Contender:

@@ -1,9 +1,5 @@
 """Playground's default job, 2-4-2-1 tanh on 250 points in batches of 10, for 100 epochs."""
 
-import time
-import warnings
-from collections.abc import Callable
-from statistics import median
 from typing import Any
 
 import numpy as np
@@ -14,7 +10,8 @@ from engine.initializers import random_numbers
 from engine.training.runs import Runner
 
 from .jobs import playground_document
-from .timing import median_seconds
+from .scikit import fitted, plain_descent
+from .timing import Contender, race
 
 EPOCHS, BATCH = 100, 10
 # scikit-learn has no tanh output, so every contender has a sigmoid one with cross-entropy.
@@ -22,25 +19,14 @@ JOB = from_document(playground_document([4, 2]))
 INPUTS, TARGETS, RATE = JOB.inputs, JOB.targets, JOB.learning_rate
 ORDERS = np.stack([random_numbers(0, epoch).permutation(len(INPUTS)) for epoch in range(EPOCHS)])
 START = [(own.matrix, own.bias[0]) for own in JOB.network.parameters(JOB.weights)]
-Contender = Callable[[], Array]
 
 
 def run() -> dict[str, Any]:
     def ours() -> Array:
         return JOB.objective.outputs(Runner(JOB).run_to(EPOCHS * len(INPUTS)).weights)
 
-    jax = _jax()
-    began = time.perf_counter()
-    jax()
-    jax_first = time.perf_counter() - began
-    contenders = {"ours": ours, "pytorch": _pytorch, "scikit_learn": _scikit_learn, "jax_warm": jax}
-    gaps = {name: float(np.abs(one() - ours()).mean()) for name, one in contenders.items()}
-    # scikit-learn draws its own start and order, so it can only be asked to learn as well.
-    if max(gaps["pytorch"], gaps["jax_warm"]) > 1e-4 or gaps["scikit_learn"] > 0.05:
-        raise AssertionError(f"the outputs differ: {gaps}")
-    rounds = [{name: median_seconds(one, 1) for name, one in contenders.items()} for _ in range(9)]
-    seconds = {name: median(times[name] for times in rounds) for name in contenders}
-    return {"seconds": seconds | {"jax_first": jax_first}}
+    peers = {"pytorch": lambda: _pytorch, "scikit_learn": lambda: _scikit_learn, "jax": _jax}
+    return race({"ours": ours}, peers, 1e-3, rounds=9)
 
 
 def _pytorch() -> Array:
@@ -73,12 +59,11 @@ def _pytorch() -> Array:
 def _scikit_learn() -> Array:
     from sklearn.neural_network import MLPClassifier
 
-    model = MLPClassifier(
-        (4, 2), "tanh", solver="sgd", alpha=0, batch_size=BATCH, learning_rate_init=RATE * BATCH,
-        momentum=0, nesterovs_momentum=False, max_iter=EPOCHS, n_iter_no_change=EPOCHS, random_state=1,
-    )  # fmt: skip
-    with warnings.catch_warnings(action="ignore"):
-        return np.asarray(model.fit(INPUTS, TARGETS[:, 0]).predict_proba(INPUTS)[:, 1:])
+    model = MLPClassifier((4, 2), "tanh", **plain_descent(RATE, BATCH))
+    rows = ORDERS.ravel()
+    return np.asarray(
+        fitted(model, START, INPUTS[rows], TARGETS[rows, 0]).predict_proba(INPUTS)[:, 1:]
+    )
 
 
 def _jax() -> Contender:

@@ -17,7 +17,8 @@ from engine.surfaces.populations import Grid, Population
 from engine.surfaces.study import ticks
 
 from .harness import launch_chromium, running_app
-from .timing import first_paint_seconds, median_paint_ms, median_seconds, open_page
+from .painting import first_paint_seconds, median_paint_ms, open_page
+from .timing import median_seconds
 
 
 def _xor_grid(side: int, steps: int, dtype: type) -> Population:

@@ -1,11 +1,17 @@
-"""Timing in the browser and out of it."""
+"""Timing, and races between libraries."""
 
 import time
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from importlib.util import find_spec
 from statistics import median
+from typing import Any
 
-from playwright.sync_api import Browser, Page
+import numpy as np
+
+from engine.arrays import Array
+
+Contender = Callable[[], Array]
+_MODULES = {"pytorch": "torch", "jax": "jax", "scikit_learn": "sklearn"}
 
 
 def median_seconds(job: Callable[[], object], repeats: int = 7) -> float:
@@ -17,24 +23,43 @@ def median_seconds(job: Callable[[], object], repeats: int = 7) -> float:
     return median(once() for _ in range(repeats))
 
 
-def open_page(browser: Browser, address: str) -> Page:
-    """In a fresh profile, so nothing is cached. Returns once the player is painted."""
-    page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
-    page.add_init_script(path=Path(__file__).with_name("stopwatch.js"))
-    page.goto(address)
-    page.wait_for_function("stopwatch.firstPaint", polling=100)
-    return page
+def race(
+    ours: Mapping[str, Contender],
+    peers: Mapping[str, Callable[[], Contender]],
+    tolerance: float | Mapping[str, float],
+    rounds: int = 7,
+) -> dict[str, Any]:
+    """Times each, and fails unless 99% of each one's results are within `tolerance` of ours.
+
+    A few runs pass so close to a saddle that float32's rounding decides when they leave it.
+    """
+    contenders, seconds, expected = dict(ours), {}, ours["ours"]()
+    for name, make in peers.items():
+        if find_spec(_MODULES[name]):
+            contenders["jax_warm" if name == "jax" else name] = make()
+    if "jax_warm" in contenders:
+        seconds["jax_first"] = median_seconds(contenders["jax_warm"], 1)
+    gaps = {
+        name: float(np.quantile(np.abs(one() - expected), 0.99)) for name, one in contenders.items()
+    }
+    for name, gap in gaps.items():
+        if not gap <= (
+            tolerance.get(name, tolerance["ours"]) if isinstance(tolerance, Mapping) else tolerance
+        ):
+            raise AssertionError(f"{name}'s results differ from ours by {gap}")
+
+    def timed(one: Contender) -> float:
+        time.sleep(0.2)  # lets the last library's threads stop spinning
+        return median_seconds(one, 1)
+
+    # Taking turns spreads any change in the machine's speed over all of them.
+    times = [{name: timed(one) for name, one in contenders.items()} for _ in range(rounds)]
+    seconds = {name: median(own[name] for own in times) for name in contenders} | seconds
+    return {"seconds": seconds, "differences": gaps}
 
 
-def first_paint_seconds(page: Page) -> float:
-    return float(page.evaluate("stopwatch.firstPaint")) / 1000
-
-
-def median_paint_ms(page: Page, acts: Iterable[Callable[[], object]], rest_ms: int = 150) -> float:
-    """Each act must change the player. The rest between them is a quick person's pace."""
-    page.evaluate("stopwatch.times = []")
-    for count, act in enumerate(acts, start=1):
-        act()
-        page.wait_for_function(f"stopwatch.times.length >= {count}", polling=100)
-        page.wait_for_timeout(rest_ms)
-    return float(median(page.evaluate("stopwatch.times")))
+def fastest(contenders: list[Contender]) -> Contender:
+    """Of one library's settings."""
+    for contender in contenders:
+        contender()
+    return min(contenders, key=lambda contender: median_seconds(contender, 1))

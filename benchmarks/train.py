@@ -15,7 +15,8 @@ from engine.files.reading import from_document
 
 from .harness import LAUNCHER, launch_chromium, running_app
 from .jobs import playground_document
-from .timing import median_seconds, open_page
+from .painting import open_page
+from .timing import median_seconds
 
 # Presses Space, and notes each animation frame on which the moment on screen has changed.
 _WATCH = """async (seconds) => {

@@ -11,7 +11,7 @@ from engine.files.reading import from_document
 
 from .harness import PLAYER, launch_chromium, running_app
 from .jobs import seeded_document
-from .timing import first_paint_seconds, median_paint_ms, open_page
+from .painting import first_paint_seconds, median_paint_ms, open_page
 
 NETWORKS = {"2-8-8-1": [2, 8, 8, 1], "6 layers of 16": [2, *[16] * 6, 1]}
 

@@ -39,6 +39,8 @@ class Task(ABC):
 class Job(ABC, Generic[Result]):
     """A small, picklable description. Its tasks are made only when their turn comes."""
 
+    is_quick = False  # a few milliseconds that answer an edit, and so go ahead of any turn
+
     @property
     def parts(self) -> int:
         return 1
@@ -90,6 +92,7 @@ class Once(Job[Result], Task):
 
     function: Callable[[], Result]
     extra_bytes: int = 0
+    is_quick: bool = False
 
     @property
     def result_bytes(self) -> int:

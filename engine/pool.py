@@ -9,7 +9,6 @@ import time
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from itertools import count
 from queue import SimpleQueue
 from typing import Any
 
@@ -24,6 +23,7 @@ from .errors import InputError
 from .jobs import TASK_BYTES, Job, Result, work_on
 from .placement import Placement, operators_choice, placement
 from .tickets import Order, Ticket
+from .turns import Usage
 
 SLICE_SECONDS = 0.04
 # The workers are the parallelism, and threads within them would only compete.
@@ -52,7 +52,7 @@ class Pool:
         self._finished = LRUCache[bytes, Order[Any]](limits.CACHED_BYTES, lambda order: order.size)
         self._lock = threading.Lock()  # guards the orders' tickets, and those two tables
         self._free = {True: self.workers, False: 1}  # by whether they are the CPU's
-        self._turns = count(1)
+        self._usage = Usage()
         # All scheduling happens on one thread, fed by this queue.
         self._events: SimpleQueue[Any] = SimpleQueue()
         threading.Thread(target=self._serve, name="job-pool", daemon=True).start()
@@ -130,18 +130,22 @@ class Pool:
             self._gpu_lane.submit(order.device.release)
 
     def _next_in_turn(self) -> Order[Any] | None:
-        """Of the visitor who has waited longest, however many jobs each has."""
-        served: dict[object, int] = {}
-        for order in self._active:
-            served[order.owner] = max(served.get(order.owner, 0), order.last_turn)
         ready = (
             order for order in self._active if order.waiting and self._free[order.device is CPU]
         )
-        return min(ready, key=lambda order: (served[order.owner], order.last_turn), default=None)
+        return min(
+            ready,
+            key=lambda order: (
+                0 if order.job.is_quick else self._usage.of(order.owner),
+                order.last_turn,
+            ),
+            default=None,
+        )
 
     def _dispatch(self, order: Order[Any]) -> None:
         part, task = order.waiting.popleft()
-        order.last_turn, order.ahead = next(self._turns), 0
+        began = order.last_turn = time.monotonic()
+        order.ahead = 0
         # With no one else waiting for a turn, longer slices spend less time changing hands.
         seconds = SLICE_SECONDS * (3 if len(self._active) == 1 else 1)
         arguments = (None if task else order.job, part, task, seconds)
@@ -157,10 +161,11 @@ class Pool:
             return
         self._free[order.device is CPU] -= 1
         future.add_done_callback(
-            lambda done: self._events.put(partial(self._collect, order, part, done))
+            lambda done: self._events.put(partial(self._collect, order, part, began, done))
         )
 
-    def _collect(self, order: Order[Any], part: int, future: Future[Any]) -> None:
+    def _collect(self, order: Order[Any], part: int, began: float, future: Future[Any]) -> None:
+        self._usage.add(order.owner, time.monotonic() - began)
         self._free[order.device is CPU] += 1
         if order.outcome.done():
             return

@@ -19,7 +19,7 @@ class Order(Generic[Result]):
         self.owner, self.key, self.size = owner, key, size
         self.outcome: Future[Result] = Future()
         self.tickets: list[Ticket[Result]] = []
-        self.last_turn = 0
+        self.last_turn = 0.0
         self.ahead = 0  # orders that are to begin before this one
         self.remark = ""
         self.begin(job, CPU)

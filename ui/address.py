@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 from engine import limits, load_preset
 from engine.errors import InputError
@@ -46,6 +46,11 @@ def without_experiment(view: View) -> State[View]:
 class Address(NamedTuple):
     query: str
     kept: str | None  # the experiment file, where the query cannot hold it; empty if nothing can
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the experiment is anything but a preset as it comes."""
+        return self.kept is not None or "x" in dict(parse_qsl(self.query))
 
 
 def setting(

@@ -177,6 +177,10 @@ def _serve(options: argparse.Namespace) -> None:
     _check_operators_options()
     from streamlit.web import cli
 
+    from .warming import warm_up
+
+    warm_up()
+
     settings = [f"--server.address={options.host}"]
     if options.host not in ("0.0.0.0", "::"):
         settings.append(f"--browser.serverAddress={options.host}")

@@ -14,11 +14,15 @@ Choice = TypeVar("Choice")
 
 def renew() -> None:
     """Replaces every widget, so that a value left in the browser cannot pass for an edit."""
-    st.session_state["renewals"] = st.session_state.get("renewals", 0) + 1
+    st.session_state["renewals"] = renewals() + 1
+
+
+def renewals() -> int:
+    return int(st.session_state.get("renewals", 0))
 
 
 def _bound(name: str, value: object, changed: Callable[[Any], object]) -> dict[str, Any]:
-    key = f"{name}-{st.session_state.get('renewals', 0)}"
+    key = f"{name}-{renewals()}"
     # Writing an unchanged value would wipe out whatever is being typed in that field.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
@@ -111,9 +115,10 @@ def row(key: str | None = None, **look: Any) -> Iterator[None]:
         yield
 
 
-def drawer(label: str, fill: Callable[[], None]) -> None:
-    """A popover whose contents cost nothing until it is opened."""
+def drawer(label: str, fill: Callable[[], None]) -> bool:
+    """A popover whose contents cost nothing until it is opened. Returns whether it is."""
     popover = st.popover(label, key=f"drawer-{label.lower()}", on_change="rerun")
     if popover.open:
         with popover:
             fill()
+    return bool(popover.open)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, Generic, cast
 from urllib.parse import parse_qsl
 
+import numpy as np
 import streamlit as st
 
 from engine import limits
@@ -39,7 +40,7 @@ class Session(Generic[View]):
         self._undo: deque[State[View]] = deque(maxlen=UNDO_STEPS)
         self._seek: dict[str, Any] = {"id": 0, "frame": None}
         self.asks_browser = False
-        self.undone = 0
+        self.undone = self.version = 0
         self._opened: float | None = None
         self._wanted_copy: str | None = None
         self._set(default)
@@ -54,6 +55,7 @@ class Session(Generic[View]):
 
     def _set(self, state: State[View]) -> None:
         self.state, self.address = state, address_of(state)
+        self.version += 1
 
     @property
     def sought(self) -> tuple[int, int]:
@@ -141,7 +143,11 @@ class Session(Generic[View]):
         self._wanted_copy = None
 
     def play(
-        self, scene: Mapping[str, Any], actions: Actions, parts: player.Parts | None = None
+        self,
+        scene: Mapping[str, Any],
+        actions: Actions,
+        parts: player.Parts | None = None,
+        encoded: bytes | None = None,
     ) -> None:
         """Shows the player, which keeps the address in step and sends back `actions`."""
         data = {
@@ -164,7 +170,7 @@ class Session(Generic[View]):
         }
         query, kept = self.address
         own: player.Parts = {} if kept is None else {"kept": (query, lambda: kept)}
-        player.show(self.page, data, {**shared, **actions}, {**own, **(parts or {})})
+        player.show(self.page, data, {**shared, **actions}, {**own, **(parts or {})}, encoded)
 
 
 def session_of(
@@ -228,6 +234,9 @@ def _with_true_source(edited: Experiment, state: State[Any]) -> Experiment:
         )
 
     for original in (preset(state.preset) if state.preset else state.experiment, state.experiment):
-        if numbers(edited) == numbers(original):
+        is_near = np.array_equal(edited.weights, original.weights) and np.array_equal(
+            edited.inputs, original.inputs
+        )
+        if is_near and numbers(edited) == numbers(original):
             return replace(edited, source=original.source)
     return replace(edited, source=Source(edited.source.credit))

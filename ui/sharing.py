@@ -12,7 +12,7 @@ from engine.files.presets import preset
 from engine.files.reading import from_text
 from engine.files.writing import to_text
 
-from . import controls, player
+from . import controls, player, room
 from .address import State
 from .session import Session
 
@@ -35,7 +35,7 @@ def preset_choice(
 ) -> None:
     """An edited preset is listed apart from the original, so choosing the original resets it."""
     name, options = session.state.preset or OWN_WORK, dict(names)
-    if name not in names or re.search(r"\b(x|kept)=", session.address.query):
+    if name not in names or session.address.is_own:
         title = session.experiment.title or "Your experiment"
         name, options[OWN_WORK] = OWN_WORK, f"{title}, edited" if name in names else title
 
@@ -49,7 +49,7 @@ def preset_choice(
 def share(session: Session[Any], more: Callable[[], None] = lambda: None) -> None:
     experiment, kept = session.experiment, session.address.kept
     if kept is None:
-        player.link_box()
+        _link(session)
     elif not kept:
         st.info(
             "This table is too large to keep or to save in an experiment. Open it again under Upload."
@@ -87,9 +87,14 @@ def share(session: Session[Any], more: Callable[[], None] = lambda: None) -> Non
     more()
 
 
-def share_view() -> None:
-    """For a page whose link holds all there is."""
+def _link(session: Session[Any]) -> None:
     player.link_box()
+    room.qr_button(session.address.query)
+
+
+def share_view(session: Session[Any]) -> None:
+    """For a page whose link holds all there is."""
+    _link(session)
     player.figure_box()
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from . import player
+from .warming import warm_up
 
 FOLDER = Path(__file__).resolve().parent
 # A page's file is named after its address.
@@ -51,6 +52,10 @@ def begin(name: str, scene: str) -> None:
         # On a cold server a deep link skips app.py, until st.navigation has run once.
         _navigation()
         st.rerun()
+    warm_up()
+    # Community Cloud overrides this setting of config.toml, and would show tracebacks.
+    if st.get_option("client.showErrorDetails") != "none":
+        st.set_option("client.showErrorDetails", "none")
     st.set_page_config(f"{PAGES[name]} · Backprop Lab", _LOGO, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(_STYLE)

@@ -5,22 +5,46 @@ import pickle
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from threading import Condition
 from typing import Any, Generic
 
 import numpy as np
 import streamlit as st
+from cachetools import cached
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine.errors import InputError
-from engine.jobs import Job, Result
+from engine.jobs import Job, Once, Result
 from engine.pool import Pool
 from engine.tickets import Ticket
 
 MOST_STOPPED = 4
+LONGEST_WAIT = 120
 
 
-@st.cache_resource(show_spinner=False)
+@cached({}, condition=Condition())
 def pool() -> Pool:
     return Pool()
+
+
+def _visitor() -> str | None:
+    """None for a download, which Streamlit makes outside any session."""
+    context = get_script_run_ctx(suppress_warning=True)
+    return context.session_id if context else None
+
+
+def on_pool(compute: Callable[[], Result], extra_bytes: int = 0) -> Result:
+    return finished(Once(compute, extra_bytes))
+
+
+def finished(job: Job[Result], is_shared: bool = False) -> Result:
+    """For a visitor who can do nothing but wait, as for an edit or a download."""
+    ticket = pool().submit(job, _visitor(), is_shared)
+    result = ticket.result(LONGEST_WAIT)
+    if result is None:
+        ticket.cancel()
+        raise InputError("the server is too busy; try again")
+    return result
 
 
 def fingerprint(*things: object) -> str:
@@ -101,9 +125,7 @@ class Work:
         if ticket is None or old_key != key or ticket.is_cancelled:
             if ticket:
                 ticket.cancel()
-            ticket = pool().submit(
-                make(), st.session_state.setdefault("visitor", object()), not self._is_private
-            )
+            ticket = pool().submit(make(), _visitor(), not self._is_private)
             ledger.tickets[name] = key, ticket
         return Wanted(self, key, label, ticket)
 

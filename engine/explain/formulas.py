@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -30,6 +31,12 @@ Forms = tuple[Expression, ...]
 # Past these sums, 1 − y has too few digits left for its logarithm, and eˢ too many to print.
 SATURATED_SUM = 9
 LARGE_SUM = 30
+SHARED_TERMS = 2_000  # examples × weights
+
+
+@lru_cache(maxsize=16)
+def _shared(*shape: object) -> dict[Quantity, Forms]:
+    return {}
 
 
 def weight(edge: Edge, after: bool = False) -> Expression:
@@ -75,6 +82,29 @@ class Formulas:
 
     def forms(self, quantity: Quantity) -> Forms:
         """Expressions that each equal the quantity; none for a given value, such as an input."""
+        kept = self._kept
+        if quantity not in kept:
+            kept[quantity] = self._forms(quantity)
+        return kept[quantity]
+
+    @cached_property
+    def _kept(self) -> dict[Quantity, Forms]:
+        """Most edits change only numbers, so updates of one shape share their formulas."""
+        experiment, trace = self.update.experiment, self.update.trace
+        has_softmax = any(
+            isinstance(layer.activation, Softmax) for layer in experiment.network.layers
+        )
+        # Those two choose a formula by the size of the sums.
+        if (
+            has_softmax
+            or isinstance(trace.loss, CrossEntropy)
+            or len(trace.targets) * len(experiment.weights) > SHARED_TERMS
+        ):
+            return {}
+        shape = experiment.network, trace.loss, len(trace.targets), experiment.train_bias
+        return _shared(*shape, bool(experiment.momentum), self.notation)
+
+    def _forms(self, quantity: Quantity) -> Forms:
         kind, unit, source, example, after = quantity
         if unit and source:
             edge = Edge(unit, source)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 from ..errors import InputError
 
@@ -20,6 +21,7 @@ def round_reach(largest: float) -> float:
     return next((power * n for n in (2, 5, 10) if power * n >= largest * 1.2), power * 20)
 
 
+@lru_cache(maxsize=4096)
 def format_number(value: float, digits: int = 4, least_places: int = 0) -> str:
     """At 4 digits: 0.7645, 4.882, 0.00022, 2.2 (which is exact), 1.5e−9. Never −0."""
     size = abs(value)

@@ -1,13 +1,15 @@
 """Writes a working's quantities and equations in one kind of markup."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
+from ..network import Network
 from .expressions import Equation, Named, Pen
 from .markup import Text
-from .notation import symbol
+from .notation import Notation, symbol
 from .numbers import format_fixed, format_number, places_to_see
-from .quantities import ANY, Quantity
+from .quantities import ANY, Quantity, UnitNames
 from .working import SourceFigures, Working
 
 
@@ -21,6 +23,17 @@ class Written(NamedTuple):
     remark: str
 
 
+@lru_cache(maxsize=16)
+def _symbols(
+    network: Network, notation: Notation, markup: Text, is_batch: bool
+) -> Callable[[Quantity], str]:
+    return cache(
+        partial(
+            symbol, notation=notation, names=UnitNames(network), markup=markup, is_batch=is_batch
+        )
+    )
+
+
 class Sheet:
     """With `follow`, the numbers are the source's; without, its figures stand beside them."""
 
@@ -31,12 +44,9 @@ class Sheet:
         self.markup = markup
         self.digits = exact.experiment.digits
         # The same few quantities come up in formula after formula.
-        self.in_symbols = Pen(markup, True, cache(self.symbol), cache(self.role), self.digits)
+        self.symbol = _symbols(exact.network, exact.notation, markup, exact.is_batch)
+        self.in_symbols = Pen(markup, True, self.symbol, cache(self.role), self.digits)
         self.in_numbers = Pen(markup, False, cache(self.number), self.in_symbols.role, self.digits)
-
-    def symbol(self, quantity: Quantity) -> str:
-        working = self.working
-        return symbol(quantity, working.notation, working.names, self.markup, working.is_batch)
 
     def role(self, quantity: Quantity) -> str:
         """Its colour: by sign for a weight, and otherwise by the pass that computes it."""

@@ -27,7 +27,6 @@ class Working:
         self.focus = min(focus, self.examples - 1)
         self.names = UnitNames(self.network)
         self.formulas = Formulas(update, notation)
-        self._formulas: dict[Quantity, Expression | None] = {}
 
     @property
     def is_batch(self) -> bool:
@@ -40,9 +39,7 @@ class Working:
 
     def formula(self, quantity: Quantity) -> Expression | None:
         """None for a given value, such as an input."""
-        if quantity not in self._formulas:
-            self._formulas[quantity] = next(iter(self.formulas.forms(quantity)), None)
-        return self._formulas[quantity]
+        return next(iter(self.formulas.forms(quantity)), None)
 
     def value(self, quantity: Quantity) -> float:
         kind, unit, source, example, after = quantity

@@ -1,6 +1,7 @@
 """Checked access to parsed JSON. Every complaint names its place, as in `layers[1].bias[0]`."""
 
 import json
+import re
 import sys
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from .. import limits
 from ..arrays import Array
 from ..errors import InputError
 
+_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 LARGEST = sys.float_info.max
 
 
@@ -136,7 +138,7 @@ class Field:
         if len(self.value) > limits.TEXT_CHARACTERS:
             self.fail(f"the text is longer than the limit of {limits.TEXT_CHARACTERS} characters")
         # Control characters could drive a terminal, and half a surrogate pair cannot be written.
-        return "".join(" " if _is_unwritable(letter) else letter for letter in self.value)
+        return _UNWRITABLE.sub(" ", self.value)
 
     def choice(self, known: Collection[str]) -> str:
         """Letter case, spaces and hyphens do not matter: "Leaky ReLU" is `leaky_relu`."""
@@ -170,10 +172,6 @@ class Field:
         if width is None:
             width, why = len(rows[0].vector(None, allows_null=allows_null)), "like the first row"
         return np.stack([row.vector(width, why, allows_null=allows_null) for row in rows])
-
-
-def _is_unwritable(letter: str) -> bool:
-    return letter < " " or "\x7f" <= letter <= "\x9f" or "\ud800" <= letter <= "\udfff"
 
 
 def counted(count: int, noun: str) -> str:

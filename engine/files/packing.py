@@ -3,6 +3,7 @@
 import base64
 import json
 import zlib
+from functools import lru_cache
 
 import numpy as np
 
@@ -54,6 +55,7 @@ def unpack(packed: str, base: str | None = None) -> Experiment:
     return from_document(_base_document(base) | changed)
 
 
+@lru_cache(maxsize=100)
 def _base_document(base: str | None) -> Document:
     return to_document(preset(base)) if base else {}
 

@@ -1,7 +1,6 @@
 """An experiment file's `training`, `earlier` and `surface` keys, read and written."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
 from typing import Any
 
 from .. import limits
@@ -84,8 +83,8 @@ def _window(field: Field) -> tuple[float, ...]:
 
 
 def without_defaults(settings: Any) -> dict[str, Any]:
-    defaults = asdict(type(settings)())
-    return {key: value for key, value in asdict(settings).items() if value != defaults[key]}
+    defaults = vars(type(settings)())
+    return {key: value for key, value in vars(settings).items() if value != defaults[key]}
 
 
 def surface_document(surface: Surface, network: Network) -> dict[str, Any]:

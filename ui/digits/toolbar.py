@@ -80,7 +80,7 @@ def toolbar(session: Session[DigitsView], work: Work) -> None:
         with controls.row("drawers", horizontal_alignment="right", gap="xsmall"):
             if view.show == "inside":
                 controls.drawer("Settings", lambda: _settings(view, sets))
-            controls.drawer("Share", sharing.share_view)
+            controls.drawer("Share", lambda: sharing.share_view(session))
 
 
 def _settings(view: DigitsView, sets: Callable[[str], Callable[[Any], object]]) -> None:

@@ -4,6 +4,7 @@ A colour written "@forward" is looked up in the player's stylesheet, so it follo
 """
 
 import base64
+import json
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,16 @@ from engine.explain.numbers import format_number
 Json = dict[str, Any]
 
 
+def as_json(data: object) -> bytes:
+    """Strict, so that a stray NaN or NumPy value is an error here and not a broken page."""
+    return json.dumps(data, allow_nan=False, ensure_ascii=False, separators=(",", ":")).encode()
+
+
 def numbers(values: ArrayLike, digits: int = 5) -> list[float | None]:
     """Enough digits to draw with. Anything that is not finite becomes a gap."""
-    array = np.asarray(values, dtype=float).ravel()
-    return [float(f"{v:.{digits}g}") if abs(v) < 1e300 else None for v in array.tolist()]
+    flat = np.asarray(values, dtype=float).ravel().tolist()
+    form = f"%.{digits}g"
+    return [float(form % v) if -1e300 < v < 1e300 else None for v in flat]
 
 
 def packed(values: Array, dtype: str = "f4") -> Json:

@@ -1,7 +1,5 @@
 """The front page's scene: every number once, and a small description of each frame."""
 
-from dataclasses import asdict
-
 from engine.explain.markup import HTML
 from engine.explain.matrices import matrix_form
 from engine.explain.quantities import Kind, Quantity, of_edge
@@ -41,7 +39,7 @@ def walk_scene(sheet: Sheet, with_matrices: bool = False, inspected: Edge | None
     frames = list(map(frame, walk(working)))
     # The chain rule is about exact derivatives, so it never uses a source's rounded figures.
     exact = sheet if working is sheet.exact else Sheet(sheet.exact, HTML)
-    source = asdict(working.experiment.source)
+    source = working.experiment.source
     return {
         "scene": "walk",
         "frames": frames,
@@ -52,9 +50,9 @@ def walk_scene(sheet: Sheet, with_matrices: bool = False, inspected: Edge | None
         "hasHistory": bool(working.experiment.history),
         "table": examples_table(working),
         "inspector": inspector(exact, diagram, inspected) if inspected in diagram.edges else None,
-        "credit": source["credit"],
-        "sourceNote": source["note"],
-        "following": "" if working is sheet.exact else f"Following the {source['name']}",
+        "credit": source.credit,
+        "sourceNote": source.note,
+        "following": "" if working is sheet.exact else f"Following the {source.name}",
     }
 
 

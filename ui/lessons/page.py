@@ -105,7 +105,7 @@ class Course:
             with controls.row("drawers", horizontal_alignment="right", gap="xsmall"):
                 if hidden := [knob for knob in lesson.knobs if knob.drawer]:
                     controls.drawer(hidden[0].drawer, lambda: _knobs(session, hidden))
-                controls.drawer("Share", sharing.share_view)
+                controls.drawer("Share", lambda: sharing.share_view(session))
 
 
 @cached({}, key=lambda page, _: page, lock=Lock())

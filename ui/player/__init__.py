@@ -4,11 +4,14 @@ import hashlib
 import json
 import time
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
+
+from ..figures.charts import as_json
 
 Actions = Mapping[str, Callable[[Any], object]]
 Parts = dict[str, tuple[str, Callable[[], Any]]]
@@ -16,15 +19,15 @@ STATIC = Path(__file__).resolve().parent / "static"
 # A component's own script is sent again on every rerun, so it only fetches the real one.
 _LOADER = """
 export default async function (component) {
-  const { assets, entry } = component.data;
-  const module = await import(new URL(`${assets.player}/entries.js`, document.baseURI));
-  return module[entry](component);
+  const data = JSON.parse(new TextDecoder().decode(component.data));
+  const module = await import(new URL(`${data.assets.player}/entries.js`, document.baseURI));
+  return module[data.entry]({ ...component, data });
 }
 """
 _component = st.components.v2.component("player", js=_LOADER, isolate_styles=False)
 
 
-@st.cache_resource(show_spinner=False)
+@cache
 def _assets() -> dict[str, str]:
     """Addresses relative to the page, so that they hold under any path prefix."""
     files = sorted([*STATIC.rglob("*.js"), *STATIC.rglob("*.css")])
@@ -47,24 +50,30 @@ def preload(scene: str) -> None:
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
-def _mount(entry: str, key: str, data: Mapping[str, Any], actions: Actions) -> None:
+def _mount(
+    entry: str, key: str, data: Mapping[str, Any], actions: Actions, encoded: bytes | None = None
+) -> None:
     def act() -> None:
         action = st.session_state.get(key, {}).get("action")
         if action and action["name"] in actions:
             actions[action["name"]](action.get("value"))
 
-    # Strict JSON here turns a stray NaN or NumPy value into an error instead of a broken page.
-    content = json.dumps(data, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
+    content = as_json({**data, "entry": entry, "assets": _assets()})
     _component(
         key=key,
-        data={"entry": entry, "assets": _assets(), "json": content},
+        data=content[:-1] + b"," + encoded[1:] if encoded else content,
         on_action_change=act,
         on_poll_change=lambda: None,
     )
 
 
-def show(page: str, data: Mapping[str, Any], actions: Actions, parts: Parts) -> None:
-    """A part is made and sent only when its key changes. The browser keeps the last of each."""
+def show(
+    page: str, data: Mapping[str, Any], actions: Actions, parts: Parts, encoded: bytes | None
+) -> None:
+    """A part is made and sent only when its key changes. The browser keeps the last of each.
+
+    `encoded` is more of the data, which a worker has already made into a JSON object.
+    """
     sent = st.session_state.setdefault(f"{page}-parts", {})
     contents = {name: make() for name, (key, make) in parts.items() if sent.get(name) != key}
     keys = {name: key for name, (key, _) in parts.items()}
@@ -75,7 +84,11 @@ def show(page: str, data: Mapping[str, Any], actions: Actions, parts: Parts) -> 
         "tick": time.monotonic() if data.get("work") or contents else 0,
     }
     _mount(
-        "player", f"{page}-player", {**data, **extra}, {**actions, "resend": lambda _: sent.clear()}
+        "player",
+        f"{page}-player",
+        {**data, **extra},
+        {**actions, "resend": lambda _: sent.clear()},
+        encoded,
     )
     sent.update(keys)
 

@@ -9,7 +9,6 @@ from engine import limits
 from engine.explain.notation import NOTATIONS
 from engine.explain.working import Working, exact_working
 from engine.files.presets import WORKED_EXAMPLES, exercise_name, exercise_numbers, preset
-from engine.jobs import Once
 from engine.practice.exercises import LAST_NUMBER, LEVELS
 from engine.practice.questions import questions
 
@@ -19,7 +18,7 @@ from ..exports.variants import class_variants
 from ..exports.worksheet import Variant, answer_key, worksheets
 from ..session import Session, state_on
 from ..walk.view import DEFAULT as FRONT_PAGE
-from ..work import pool
+from ..work import on_pool
 from .view import PracticeView, answers_of, converted, joined
 
 FROM_FRONT_PAGE = "front-page"
@@ -89,7 +88,6 @@ def _worksheets(session: Session[PracticeView], working: Working) -> None:
     else:
         numbers = None
         st.caption("Choose a level to make numbered variants for a class.")
-    workers = pool()
 
     def variants() -> list[Variant]:
         if numbers is None:
@@ -99,19 +97,14 @@ def _worksheets(session: Session[PracticeView], working: Working) -> None:
                     None if address.kept is not None else f"{page}?{address.query}",
                 )
             ]
-        return (
-            workers.submit(
-                Once(partial(class_variants, *numbers, count, working.notation, page))
-            ).result(120)
-            or []
-        )
+        return class_variants(*numbers, count, working.notation, page)
 
     with controls.row():
         for label, name, make in (
             ("Student sheets", "worksheet", worksheets),
             ("Answer key", "answer-key", answer_key),
         ):
-            content = partial(lambda make: make(variants()), make)
+            content = partial(on_pool, partial(lambda make: make(variants()), make), 20_000_000)
             st.download_button(
                 label,
                 content,

@@ -9,7 +9,6 @@ import numpy as np
 from engine import editing, limits
 from engine.errors import InputError
 from engine.experiment import Experiment, Source
-from engine.jobs import Once
 from engine.settings import Surface, Training
 from engine.training.review import Review
 from engine.training.runs import Runner, rival_of, settings_at
@@ -19,7 +18,7 @@ from engine.training.stretches import STEPS_PER_FRAME
 from ..figures.moments import epoch_label
 from ..player import Actions
 from ..session import Session, hand_over
-from ..work import pool
+from ..work import on_pool
 from .driver import Driver, Request
 from .scene import settings_in_words
 from .view import TrainView
@@ -47,7 +46,7 @@ def actions(session: Session[TrainView], driver: Driver, review: Review | None) 
         run = (is_rival and rival_of(run)) or run
         runner = Runner(run, (is_rival and start.rival) or start.main)
         driver.seen, driver.is_playing = seen, False
-        end = pool().submit(Once(partial(runner.run_to, seen))).result(60)
+        end = on_pool(partial(runner.run_to, seen))
         settings = settings_at(run, seen)[0]
         note = f"The weights at epoch {epoch_label(seen, len(settings.inputs))}."
         plain = replace(
@@ -67,7 +66,7 @@ def actions(session: Session[TrainView], driver: Driver, review: Review | None) 
         ]
         if extras:
             note += f" This is one plain descent step; the run itself uses {', '.join(extras)}."
-        return end and replace(plain, weights=end.weights, source=Source(note=note))
+        return replace(plain, weights=end.weights, source=Source(note=note))
 
     def step_through(request: dict[str, int]) -> None:
         rows, row = driver.plane.drawn, request["point"]

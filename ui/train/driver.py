@@ -21,6 +21,8 @@ from ..work import Wanted, Work, fingerprint
 from .view import origin_of
 
 PATIENCE = 0.6
+# Play shows no progress bar, so on a busy server asking again would only add to the load.
+PLAYING_PATIENCE = 3.0
 FIRST_FRAMES, LATER_FRAMES = 3, 9
 
 
@@ -90,7 +92,9 @@ class Driver:
         # A replay from the very beginning also has to show the beginning.
         asked = request if self.history.keyframes else Request(0)
         start = self.history.nearest(asked.seen)
-        reel = self._want(work, start, asked, FIRST_FRAMES).result(PATIENCE)
+        reel = self._want(work, start, asked, FIRST_FRAMES).result(
+            PLAYING_PATIENCE if asked.speed else PATIENCE
+        )
         if reel is None:
             return
         frames: list[Json] = [frame | {"name": next(self._names)} for frame in reel.frames]

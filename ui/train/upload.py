@@ -18,13 +18,12 @@ from engine.data.encoding import (
 )
 from engine.data.tables import Table, table_from_rows
 from engine.errors import InputError
-from engine.jobs import Once
 from engine.training.setup import for_table
 
 from .. import controls
 from ..address import State
 from ..session import Session
-from ..work import pool
+from ..work import on_pool
 from .view import TrainView
 
 PREVIEW_ROWS = 4
@@ -48,9 +47,7 @@ class Draft:
     generation: int = 0
 
     def read(self, has_header: bool | None = None) -> None:
-        table = pool().submit(Once(partial(_read, self.content, has_header))).result(300)
-        if table is None:
-            raise InputError("reading it took too long")
+        table = on_pool(partial(_read, self.content, has_header), 10 * len(self.content))
         self.table, last = table, len(table.columns) - 1
         self.aim_at(min(self.roles.target, last) if self.generation else last)
 

@@ -1,5 +1,6 @@
 """The front page's controls."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -9,7 +10,7 @@ from engine import editing
 from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.explain.notation import NOTATIONS
-from engine.explain.working import Working
+from engine.explain.quantities import UnitNames
 from engine.files.presets import FRONT_PAGE_PRESETS, preset
 from engine.files.toolkits import check_expressible
 
@@ -17,6 +18,7 @@ from .. import controls, editors, sharing, tables
 from ..address import State
 from ..exports import EXPORTS
 from ..session import Session
+from ..work import on_pool
 from .view import WalkView, sheet_of
 
 ALL_EXAMPLES = -1
@@ -24,24 +26,42 @@ ALL_EXAMPLES = -1
 MOST_INPUT_FIELDS, MOST_TARGET_FIELDS = 3, 2
 
 
-def toolbar(session: Session[WalkView], working: Working) -> None:
+def toolbar(session: Session[WalkView]) -> Callable[[], None]:
+    """Returns what redraws the preset and the fields, and all the rest only if that is out of date."""
+
     def state_of(name: str) -> State[WalkView]:
         return State(preset(name), replace(session.view, focus=0), name)
 
     with controls.row("toolbar", gap="xsmall"):
-        sharing.preset_choice(
-            session, "Preset", sharing.preset_titles(FRONT_PAGE_PRESETS), state_of
-        )
+        fields = st.container(key="fields", horizontal=True, gap="xsmall", width="content")
         if len(session.experiment.inputs) > 1:
             _example_choice(session)
-        _example_fields(session, working)
         with controls.row("drawers", horizontal_alignment="right", gap="xsmall"):
-            controls.drawer("Network", lambda: editors.network(session))
-            controls.drawer("Weights", lambda: tables.all_weights(session))
-            controls.drawer("Data", lambda: tables.examples(session))
-            controls.drawer("Learning", lambda: editors.learning(session))
-            controls.drawer("View", lambda: _view(session))
-            controls.drawer("Share", lambda: sharing.share(session, lambda: _exports(session)))
+            are_open = [
+                controls.drawer("Network", lambda: editors.network(session)),
+                controls.drawer("Weights", lambda: tables.all_weights(session)),
+                controls.drawer("Data", lambda: tables.examples(session)),
+                controls.drawer("Learning", lambda: editors.learning(session)),
+                controls.drawer("View", lambda: _view(session)),
+                controls.drawer("Share", lambda: sharing.share(session, lambda: _exports(session))),
+            ]
+
+    def on_show() -> object:
+        example = session.experiment.example, len(session.experiment.inputs)
+        return session.version if any(are_open) else (*example, controls.renewals())
+
+    drawn = on_show()
+
+    def refresh() -> None:
+        if on_show() != drawn:
+            st.rerun()
+        with fields:
+            sharing.preset_choice(
+                session, "Preset", sharing.preset_titles(FRONT_PAGE_PRESETS), state_of
+            )
+            _example_fields(session)
+
+    return refresh
 
 
 def _example_choice(session: Session[WalkView]) -> None:
@@ -56,8 +76,14 @@ def _example_choice(session: Session[WalkView]) -> None:
     controls.choice("Example", "example", chosen, options, choose, width=134)
 
 
-def _example_fields(session: Session[WalkView], working: Working) -> None:
-    network, row = working.network, working.row
+def _example_fields(session: Session[WalkView]) -> None:
+    experiment, network = session.experiment, session.experiment.network
+    row = (
+        min(session.view.focus, len(experiment.inputs) - 1)
+        if experiment.example is None
+        else experiment.example
+    )
+    names = UnitNames(network)
 
     def with_cell(table: str, column: int, old: Experiment, value: float) -> Experiment:
         data = {"inputs": old.inputs.copy(), "targets": old.targets.copy()}
@@ -69,7 +95,7 @@ def _example_fields(session: Session[WalkView], working: Working) -> None:
         ("targets", "Target", network.units(network.depth)[:MOST_TARGET_FIELDS]),
     ):
         for unit in units:
-            label = f"{word} {working.names.unit(unit)}"
+            label = f"{word} {names.unit(unit)}"
             value = getattr(session.experiment, table)[row, unit.place]
             make = partial(with_cell, table, unit.place)
             editors.number(session, label, f"{table}-{unit.place}", value, make, width=64)
@@ -83,7 +109,9 @@ def _exports(session: Session[WalkView]) -> None:
             try:
                 if name in ("pytorch", "keras"):
                     check_expressible(session.experiment, export.label.split()[0])
-                content = partial(export.make, working, view.follow, view.matrices)
+                content = partial(
+                    on_pool, partial(export.make, working, view.follow, view.matrices)
+                )
                 st.download_button(export.label, content, stem + export.ending, on_click="ignore")
             except InputError as error:
                 refusal += f"{error}.\n"

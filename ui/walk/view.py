@@ -1,6 +1,7 @@
 """The front page's own settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from engine import limits
 from engine.errors import InputError
@@ -9,8 +10,12 @@ from engine.explain.notation import NOTATIONS
 from engine.explain.sheet import Sheet
 from engine.explain.working import exact_working
 from engine.files.presets import preset
+from engine.jobs import Once
+from engine.network import Edge
 
 from ..address import State, setting
+from ..figures.charts import as_json
+from ..figures.walk import walk_scene
 
 
 @dataclass(frozen=True)
@@ -21,7 +26,23 @@ class WalkView:
     focus: int = setting(0, most=limits.EXAMPLES)  # the example shown in detail, of many
 
 
+QUICK_TERMS = 200  # examples × weights
 DEFAULT = State(preset("koehn"), WalkView(), "koehn")
+
+
+def scene_job(state: State[WalkView], inspected: Edge | None) -> Once[bytes]:
+    weights, inputs = state.experiment.weights, state.experiment.inputs
+    # Without the table that it came from, an experiment is quick to send to a worker.
+    light = replace(state, experiment=replace(state.experiment, data=None))
+    return Once(
+        partial(_encoded_scene, light, inspected),
+        100 * len(weights),
+        len(weights) * len(inputs) <= QUICK_TERMS,
+    )
+
+
+def _encoded_scene(state: State[WalkView], inspected: Edge | None) -> bytes:
+    return as_json(walk_scene(sheet_of(state), state.view.matrices, inspected))
 
 
 def sheet_of(state: State[WalkView]) -> Sheet:

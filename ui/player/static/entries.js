@@ -13,24 +13,23 @@ function sender({ setTriggerValue }) {
 
 export async function player(component) {
   const { parentElement, data } = component;
-  const scene = JSON.parse(data.json);
   const earlier = players.get(parentElement);
-  if (earlier?.name !== scene.scene) {
-    const needs = [import(`./${scene.scene}/scene.js`), earlier?.ready, loadAssets(data.assets)];
+  if (earlier?.name !== data.scene) {
+    const needs = [import(`./${data.scene}/scene.js`), earlier?.ready, loadAssets(data.assets)];
     const ready = Promise.all(needs).then(([module, replaced]) => {
       replaced?.root.remove();
       replaced?.leaveIfRemoved();
       return new Player(parentElement, module.Scene);
     });
-    players.set(parentElement, { name: scene.scene, ready });
+    players.set(parentElement, { name: data.scene, ready });
   }
   const mounted = await players.get(parentElement).ready;
-  mounted.update(scene, sender(component), () => component.setTriggerValue("poll", true));
+  mounted.update(data, sender(component), () => component.setTriggerValue("poll", true));
   return () => mounted.leaveIfRemoved();
 }
 
 export function storedWork(component) {
-  sender(component)("restore", readStoredWork(JSON.parse(component.data.json).page));
+  sender(component)("restore", readStoredWork(component.data.page));
 }
 
 export function linkBox({ parentElement, data }) {
@@ -39,7 +38,7 @@ export function linkBox({ parentElement, data }) {
   const refresh = () => {
     const query = new URLSearchParams(location.search);
     for (const key of ["embed", "embed_options"]) query.delete(key);
-    field.value = new URL(`?${query}`, JSON.parse(data.json).url);
+    field.value = new URL(`?${query}`, data.url);
     button.textContent = "Copy link";
   };
   button.onclick = () => {

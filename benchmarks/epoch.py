@@ -1,0 +1,96 @@
+"""One epoch of plain descent on digits at batch 64, in float32, from one start and in one order.
+
+The digits are the shipped sample, repeated to MNIST's size. The peers get them as numbers, already
+shuffled, while our time includes picking each batch and converting its bytes.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.digits import mnist
+from engine.digits.models import Model
+from engine.digits.report import on_both_cores
+from engine.digits.training import BATCH, DigitDescent
+from engine.initializers import random_numbers
+from engine.objective import Objective
+from engine.optimizers import GradientDescent
+
+from .timing import Contender, fastest
+
+STEPS, RATE = 60_000 // BATCH, 0.0001
+# Takes the parameters and some inputs, and gives the last layer's sums.
+Sums = Callable[[list[Any], Any], Any]
+Error = Callable[[Any, Any], Any]
+
+
+class Epoch:
+    def __init__(self, model: Model, steps: int = STEPS) -> None:
+        self.model, self.steps, (train, test) = model, steps, mnist.sample()
+        self.digits = train.rows(np.arange(steps * BATCH) % len(train.labels))
+        shuffled = self.digits.rows(random_numbers(0, 0).permutation(steps * BATCH))
+        self.inputs, self.labels = (
+            np.ascontiguousarray(model.inputs(shuffled.images)),
+            shuffled.labels.astype(int),
+        )
+        self.probe = np.ascontiguousarray(model.inputs(test.images[:100]))
+        self.start = model.network.parameters(model.starting_weights())
+
+    def ours(self) -> Array:
+        """The last layer's sums on 100 other digits, after the epoch."""
+        descent = DigitDescent.start(self.model, self.digits, GradientDescent(RATE))
+        with on_both_cores(descent):
+            weights = descent.run(self.steps)
+        return Objective(self.model.network, self.probe, np.zeros((100, 10))).forward(weights)[0][
+            -1
+        ]
+
+    def pytorch(self, start: list[Array], ways: list[Sums], error: Error) -> Contender:
+        """Bare tensors, in whichever of `ways` and with however many threads is fastest."""
+        import torch
+
+        batches = list(
+            zip(
+                *(torch.tensor(rows).split(BATCH) for rows in (self.inputs, self.labels)),
+                strict=True,
+            )
+        )
+
+        def train(sums: Sums, threads: int) -> Array:
+            torch.set_num_threads(threads)
+            own = [torch.tensor(array, requires_grad=True) for array in start]
+            for inputs, labels in batches:
+                gradients = torch.autograd.grad(error(sums(own, inputs), labels), own)
+                with torch.no_grad():
+                    torch._foreach_add_(own, gradients, alpha=-RATE)
+            return np.asarray(sums(own, torch.tensor(self.probe)).detach())
+
+        return fastest([partial(train, sums, threads) for sums in ways for threads in (1, 2)])
+
+    def jax(self, start: list[Array], sums: Sums, error: Error, is_one_call: bool) -> Contender:
+        import jax
+
+        def step(own: Any, batch: Any) -> Any:
+            gradients = jax.grad(lambda own: error(sums(own, batch[0]), batch[1]))(own)
+            return jax.tree.map(lambda w, g: w - RATE * g, own, gradients), None
+
+        batches = jax.device_put(
+            (self.inputs.reshape(self.steps, BATCH, -1), self.labels.reshape(-1, BATCH))
+        )
+        if is_one_call:
+            whole = jax.jit(
+                lambda own, batches: sums(jax.lax.scan(step, own, batches)[0], self.probe)
+            )
+            return lambda: np.asarray(whole(start, batches))
+        compiled, each = jax.jit(step), list(zip(*batches, strict=True))
+
+        def train() -> Array:
+            own = start
+            for batch in each:
+                own, _ = compiled(own, batch)
+            return np.asarray(sums(own, self.probe))
+
+        return train
