@@ -1,12 +1,36 @@
-"""`python -m benchmarks NAME [--json]`. docs/performance.md holds the results."""
+"""`python -m benchmarks [NAME] [--json]`. docs/performance.md holds the results."""
 
 import argparse
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import Any
 
-NAMES = ("walk", "command", "surfaces", "population", "train", "small", "practice")
+RACES = ("errors", "population", "wide", "small", "mlp", "lenet")
+OTHERS = (
+    "pages",
+    "walk",
+    "surfaces",
+    "train",
+    "practice",
+    "lessons",
+    "command",
+    "scaling",
+    "classroom",
+    "soak",
+    "gpu",
+)
+LIBRARIES = ("ours", "pytorch", "jax_first", "jax_warm", "scikit_learn")
+
+
+def _text(value: object) -> str:
+    return (
+        f"{value:.3g}"
+        if isinstance(value, float) and value < 1000
+        else f"{value:.0f}"
+        if isinstance(value, float)
+        else str(value)
+    )
 
 
 def show(results: Mapping[str, Any], indent: str = "") -> None:
@@ -15,24 +39,35 @@ def show(results: Mapping[str, Any], indent: str = "") -> None:
             print(f"{indent}{name}")
             show(value, indent + "  ")
         else:
-            print(
-                f"{indent + name:<44}{value:.4g}"
-                if isinstance(value, float)
-                else f"{indent + name:<44}{value}"
-            )
+            print(f"{indent + name:<44}{_text(value)}")
+
+
+def show_table(title: str, rows: Mapping[str, Mapping[str, Any]], columns: Sequence[str]) -> None:
+    print(f"{title:<26}" + "".join(f"{column:>18}" for column in columns))
+    for name, row in rows.items():
+        print(f"{name:<26}" + "".join(f"{_text(row.get(column, '')):>18}" for column in columns))
+    print()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
-    parser.add_argument("name", nargs="?", choices=NAMES, help="default: all of them")
+    parser.add_argument(
+        "name",
+        nargs="?",
+        choices=RACES + OTHERS,
+        help="default: a table of the engine's jobs, and one of the pages",
+    )
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
-    names = [options.name] if options.name else NAMES
+    names = [options.name] if options.name else [*RACES, "pages"]
     results = {name: import_module(f"benchmarks.{name}").run() for name in names}
     if options.json:
         print(json.dumps(results[options.name] if options.name else results, allow_nan=False))
-    else:
+    elif options.name:
         show(results)
+    else:
+        show_table("Seconds", {name: results[name]["seconds"] for name in RACES}, LIBRARIES)
+        show_table("Page", results["pages"], ("first_paint_s", "interaction", "ms"))
 
 
 if __name__ == "__main__":

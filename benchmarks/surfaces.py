@@ -1,6 +1,5 @@
 """Surfaces and basin maps through the pool, and the surfaces page in Chromium."""
 
-import tracemalloc
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,7 +16,9 @@ from engine.surfaces.populations import Grid, Population
 from engine.surfaces.study import ticks
 
 from .harness import launch_chromium, running_app
+from .pages import start_a_descent
 from .painting import first_paint_seconds, median_paint_ms, open_page
+from .scaling import peak_megabytes
 from .timing import median_seconds
 
 
@@ -28,14 +29,6 @@ def _xor_grid(side: int, steps: int, dtype: type) -> Population:
     return Population(
         xor, Landscape(xor.objective, (6, 7)), grid, steps, dtype, plane if steps else None
     )
-
-
-def _peak_megabytes(job: Job[Any]) -> float:
-    tracemalloc.start()
-    job.run()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
 
 
 def run() -> dict[str, Any]:
@@ -49,7 +42,7 @@ def run() -> dict[str, Any]:
         "surface_1001_s": seconds(_xor_grid(1001, 0, np.float64), 3),
         "basins_101_s": seconds(_xor_grid(101, 500, np.float32)),
         "basins_321_s": seconds(_xor_grid(321, 500, np.float32), 1),
-        "million_members_peak_mb": _peak_megabytes(_xor_grid(1000, 3, np.float32)),
+        "million_members_peak_mb": peak_megabytes(_xor_grid(1000, 3, np.float32).run),
     }
     pool.close()
     with sync_playwright() as playwright, running_app() as site:
@@ -62,10 +55,4 @@ def run() -> dict[str, Any]:
 
 
 def _clicks(page: Page) -> float:
-    def click(n: int) -> None:
-        page.keyboard.press("Home")  # stops the last run playing
-        page.wait_for_timeout(1200)
-        page.evaluate(f"stopwatch.times.length = {n}")
-        page.mouse.click(200 + 35 * n, 230 + 25 * n)
-
-    return median_paint_ms(page, [partial(click, n) for n in range(11)])
+    return median_paint_ms(page, [partial(start_a_descent, page, n) for n in range(11)])

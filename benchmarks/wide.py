@@ -7,12 +7,11 @@ import numpy as np
 from engine.arrays import Array
 from engine.files.reading import from_document
 from engine.landscape import Landscape
-from engine.placement import Placement
-from engine.pool import Pool
 from engine.surfaces.populations import Population, RandomStarts
 
 from .jobs import seeded_document
-from .timing import Contender, fastest, race
+from .population import race_on_pool
+from .timing import Contender, fastest
 
 MEMBERS, STEPS, RATE = 256, 200, 0.002
 JOB = from_document(seeded_document([2, 8, 8, 1], examples=64) | {"learning_rate": RATE})
@@ -25,20 +24,10 @@ def population(members: int = MEMBERS, steps: int = STEPS) -> Population:
 
 
 def run() -> dict[str, Any]:
-    job, pool = population(), Pool(placed=Placement())
+    job = population()
     weights = job.starts.members(np.arange(MEMBERS)).weights.astype(np.float32)
     start = [(own.matrix.copy(), own.bias.copy()) for own in JOB.network.parameters(weights)]
-
-    def ours() -> Array:
-        ends = pool.submit(job).result(60)
-        assert ends is not None
-        return ends.errors
-
-    results = race(
-        {"ours": ours}, {"pytorch": lambda: _pytorch(start), "jax": lambda: _jax(start)}, 1e-3, 11
-    )
-    pool.close()
-    return results
+    return race_on_pool(job, {"pytorch": lambda: _pytorch(start), "jax": lambda: _jax(start)}, 1e-3)
 
 
 def _pytorch(start: list[tuple[Array, Array]]) -> Contender:

@@ -8,7 +8,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from .arrays import Array, Fixed
+from .arrays import Array, Fixed, tanh
 from .errors import InputError
 
 # How a unit makes its sum s: Σ w h, Σ (h − w)², or the largest w h. Its bias adds to any of them.
@@ -64,13 +64,12 @@ class Tanh(Activation):
     name = label = "tanh"
 
     def forward(self, sums: Array) -> Array:
-        outputs: Array = np.tanh(sums)
-        return outputs
+        return tanh(sums)
 
     def slope(self, sums: Array, outputs: Array) -> Array:
         """y′ = 1 − y²"""
-        slopes: Array = outputs * outputs
-        return np.subtract(1.0, slopes, out=slopes) if slopes.ndim else 1.0 - slopes
+        slopes: Array = 1.0 - outputs * outputs
+        return slopes
 
 
 class Relu(Activation):

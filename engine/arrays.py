@@ -4,6 +4,7 @@ The engine calls NumPy's functions, and NumPy hands each call to the library tha
 arguments (NEP 13 and NEP 18). CuPy arrays therefore stay on the GPU with no switch to set.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,26 +15,60 @@ Array = NDArray[Any]
 
 def product(left: Array, right: Array, out: Array | None = None) -> Array:
     """The matrix product over the last two axes. Leading axes are a population of networks."""
-    if left.ndim == right.ndim == 2 and (out is None or out.flags.c_contiguous):
-        return left.dot(right, out)
-    if not (_is_interleaved(left) or _is_interleaved(right)):
-        return np.matmul(left, right, out=out)
-    if out is None:
-        return _along_population(left, right)
-    out[...] = _along_population(left, right)
-    return out
+    is_small = left.ndim == right.ndim == 2 and right.size < 40_000
+    if is_small and (out is None or out.dtype is left.dtype is right.dtype):
+        return left.dot(right, out)  # the quickest to call
+    if _is_interleaved(left) or _is_interleaved(right):
+        return _along_population(left, right, out)
+    if out is not None:
+        return np.matmul(left, right, out=out)  # type: ignore[no-any-return]
+    # With the examples innermost in memory, every loop that follows is a long one.
+    return (right.mT * left.mT if left.shape[-1] == 1 else right.mT @ left.mT).mT
 
 
-def _along_population(left: Array, right: Array) -> Array:
+def add_up_rows(table: Array, out: Array) -> None:
+    """Sums over the examples, into one row."""
+    if table.ndim == 2 and type(table) is np.ndarray:
+        product(_ones(len(table), table.dtype), table, out)  # a third of the time of `sum`
+    elif table.ndim == 2 or _is_interleaved(table):
+        table.sum(axis=-2, out=out, keepdims=True)
+    else:
+        out[..., 0, :] = np.einsum("...eu->...u", table)  # three times as fast on short rows
+
+
+def _along_population(left: Array, right: Array, out: Array | None) -> Array:
     """Thousands of tiny products would be all overhead, so each step runs along the population."""
+    result: Array
     if left.ndim == 2:
-        return (left @ right.T).T
-    if right.ndim == 2:
-        return (right.T @ left.transpose(1, 2, 0)).transpose(2, 0, 1)
-    if left.shape[-1] == 1:
-        return left * right
-    result: Array = np.einsum("ikp,kjp->ijp", left.transpose(1, 2, 0), right.transpose(1, 2, 0))
-    return result.transpose(2, 0, 1)
+        result = (left @ right.T).T
+    elif right.ndim == 2:
+        result = (right.T @ left.transpose(1, 2, 0)).transpose(2, 0, 1)
+    elif left.shape[-1] == 1:
+        result = left * right
+    else:
+        result = np.einsum("ikp,kjp->ijp", left.transpose(1, 2, 0), right.transpose(1, 2, 0))
+        result = result.transpose(2, 0, 1)
+    if out is not None:
+        out[...] = result
+    return result
+
+
+@lru_cache(maxsize=32)
+def _ones(count: int, dtype: Any) -> Array:
+    return np.ones((1, count), dtype)
+
+
+def tanh(values: Array) -> Array:
+    """In bulk float32 as 2 / (1 + e⁻²ˣ) − 1, which is within 2·10⁻⁷ and takes 30% less time."""
+    if values.size < 10_000 or values.dtype != np.float32 or type(values) is not np.ndarray:
+        return np.tanh(values)  # type: ignore[no-any-return]
+    results: Array = values * -2
+    with np.errstate(over="ignore"):
+        np.exp(results, out=results)
+    results += 1
+    np.divide(2, results, out=results)
+    results -= 1
+    return results
 
 
 def side_by_side(tables: list[Array]) -> Array:

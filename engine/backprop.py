@@ -26,20 +26,46 @@ from .links import Parameters
 from .losses import Loss
 from .network import Network
 
+Layers = list[Array]  # an array `(..., examples, units)` for each layer
+
 
 def forward(
-    network: Network, parameters: list[Parameters], inputs: Array, masks: list[Array] | None = None
-) -> tuple[list[Array], list[Array], list[Array]]:
-    """What each layer receives, its sums and its outputs, each `(..., examples, units)`."""
+    network: Network, parameters: list[Parameters], inputs: Array, masks: Layers | None = None
+) -> tuple[Layers, Layers, Layers]:
+    """What each layer receives, its sums and its outputs."""
     sent, received, sums, outputs = [inputs], [], [], []
     for n, layer in enumerate(network.layers):
-        received.append(
-            side_by_side([sent[k] for k in (*layer.skips, n)]) if layer.skips else sent[n]
-        )
+        values = side_by_side([sent[k] for k in (*layer.skips, n)]) if layer.skips else sent[n]
+        received.append(layer.link.read(values))
         sums.append(layer.link.forward(parameters[n], received[n]))
         outputs.append(layer.activation.forward(sums[n]))
         sent.append(outputs[n] * masks[n] if masks and n < len(masks) else outputs[n])
     return received, sums, outputs
+
+
+def backward(
+    network: Network,
+    parameters: list[Parameters],
+    passed_forward: tuple[Layers, Layers, Layers],
+    targets: Array,
+    loss: Loss,
+    gradient: list[Parameters],
+    masks: Layers | None = None,
+) -> Layers:
+    """Returns each layer's deltas, and fills in `gradient`."""
+    layers, (received, sums, outputs) = network.layers, passed_forward
+    deltas = [loss.deltas(layers[-1].activation, sums[-1], outputs[-1], targets)]
+    blames: dict[int, Array] = {}  # ∂E/∂y for a layer's outputs, by its number from 1
+    for n in range(len(layers) - 1, 0, -1):
+        passed = layers[n].link.backward(parameters[n], received[n], deltas[0])
+        for source, columns in network.columns[n]:  # with skip links, a layer has several readers
+            share = passed[..., columns] if layers[n].skips else passed
+            blames[source] = blames[source] + share if source in blames else share
+        blame = blames.pop(n) * masks[n - 1] if masks else blames.pop(n)
+        deltas.insert(0, layers[n - 1].activation.backward(sums[n - 1], outputs[n - 1], blame))
+    for n, layer in enumerate(layers):
+        layer.link.gradient(parameters[n], received[n], deltas[n], gradient[n])
+    return deltas
 
 
 def backpropagate(
@@ -48,42 +74,32 @@ def backpropagate(
     inputs: Array,
     targets: Array,
     loss: Loss,
-    masks: list[Array] | None = None,
+    masks: Layers | None = None,
 ) -> "Trace":
     """The gradient of the error, with all the working that led to it."""
-    layers, parameters = network.layers, network.parameters(weights)
-    received, sums, outputs = forward(network, parameters, inputs, masks)
-
-    deltas = [loss.deltas(layers[-1].activation, sums[-1], outputs[-1], targets)]
-    blames: dict[int, Array] = {}  # ∂E/∂y of each layer's outputs, by its number from 1
-    for n in range(len(layers) - 1, 0, -1):
-        passed = layers[n].link.backward(parameters[n], received[n], deltas[0])
-        for source, columns in network.columns[n]:  # with skip links, a layer has several readers
-            share = passed[..., columns]
-            blames[source] = blames[source] + share if source in blames else share
-        blame = blames.pop(n) * masks[n - 1] if masks else blames.pop(n)
-        deltas.insert(0, layers[n - 1].activation.backward(sums[n - 1], outputs[n - 1], blame))
-
-    gradient = np.empty_like(weights, dtype=deltas[-1].dtype)
-    for n, into in enumerate(network.parameters(gradient)):
-        layers[n].link.gradient(parameters[n], received[n], deltas[n], into)
+    parameters = network.parameters(weights)
+    _, sums, outputs = passed = forward(network, parameters, inputs, masks)
+    gradient = np.empty_like(weights, dtype=np.result_type(outputs[-1].dtype, targets.dtype, "f4"))
+    deltas = backward(
+        network, parameters, passed, targets, loss, network.parameters(gradient), masks
+    )
     return Trace(network, loss, targets, sums, outputs, deltas, gradient)
 
 
 @dataclass(eq=False)
 class Trace:
-    """One forward and one backward pass. Each list has one array per layer."""
+    """One forward and one backward pass."""
 
     network: Network
     loss: Loss
     targets: Array
-    sums: list[Array]
-    outputs: list[Array]
-    deltas: list[Array]
+    sums: Layers
+    outputs: Layers
+    deltas: Layers
     gradient: Array  # shaped like the weights
 
     @cached_property
-    def slopes(self) -> list[Array]:
+    def slopes(self) -> Layers:
         layers = zip(self.network.layers, self.sums, self.outputs, strict=True)
         return [layer.activation.slope(sums, outputs) for layer, sums, outputs in layers]
 

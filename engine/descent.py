@@ -1,15 +1,17 @@
 """Training: one step after another, for one network or a whole population."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import ceil
 from typing import Any
 
 import numpy as np
 
 from .arrays import Array
-from .backprop import backpropagate
+from .backprop import backward, forward
 from .initializers import random_numbers
 from .landscape import Landscape
+from .links import Parameters
 from .optimizers import Optimizer
 from .settings import Training
 
@@ -20,6 +22,8 @@ class Descent:
 
     That holds because the order of an epoch's examples is drawn from the seed and the epoch's
     number, and a step's dropout masks from the seed and `seen`.
+
+    It changes its own copy of the weights in place, so copy them to keep them.
     """
 
     landscape: Landscape
@@ -32,6 +36,19 @@ class Descent:
     _random: np.random.RandomState | None = field(default=None, repr=False)
     _orders: dict[int, Array] = field(default_factory=dict, repr=False)
     _shuffled: tuple[int, Array, Array] | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        self.weights = self.weights.copy(order="K")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Views would come back from a pickle as copies."""
+        return {name: value for name, value in vars(self).items() if name != "_room"}
+
+    @cached_property
+    def _room(self) -> tuple[list[Parameters], Array, list[Parameters]]:
+        """Views of the weights, and a place for the gradient with views of that."""
+        network, gradient = self.landscape.objective.network, np.empty_like(self.weights)
+        return network.parameters(self.weights), gradient, network.parameters(gradient)
 
     def step(self) -> None:
         """Members never interact, so one that overflows leaves the others as they would be."""
@@ -49,7 +66,7 @@ class Descent:
         if landscape.mask is not None:
             gradient *= landscape.mask
         change, self.memory = self.optimizer.change(landscape, weights, gradient, self.memory)
-        self.weights = weights + change
+        weights += change
         self.seen += len(inputs)
         self.steps_taken += 1
 
@@ -57,7 +74,7 @@ class Descent:
         with np.errstate(all="ignore"):
             for _ in range(steps):
                 self.step()
-        return self.weights
+        return self.weights.copy()
 
     @property
     def examples(self) -> int:
@@ -82,7 +99,17 @@ class Descent:
     def _gradient(self, inputs: Array, targets: Array) -> Array:
         network, loss = self.landscape.objective.network, self.landscape.objective.loss
         masks = self.dropout_masks(len(inputs)) if self.training.dropout else None
-        return backpropagate(network, self.weights, inputs, targets, loss, masks).gradient
+        parameters, gradient, into = self._room
+        backward(
+            network,
+            parameters,
+            forward(network, parameters, inputs, masks),
+            targets,
+            loss,
+            into,
+            masks,
+        )
+        return gradient
 
     def _drawing_from(self, *seed: int) -> np.random.RandomState:
         # Seeding again takes a tenth of the time of making a new generator.

@@ -140,10 +140,14 @@ def test_a_convolutions_backward_and_gradient_are_its_transposes(
     weights, gradient = random.normal(size=(2, link.weight_count))
     inputs, deltas = (random.normal(size=(examples, n)) for n in (link.inputs, link.units))
     own = link.parameters(weights, 0)
-    link.gradient(own, inputs, deltas, link.parameters(gradient, 0))
-    total, at_zero = ((link.forward(own, values) * deltas).sum() for values in (inputs, 0 * inputs))
+    link.gradient(own, link.read(inputs), deltas, link.parameters(gradient, 0))
+    total, at_zero = (
+        (link.forward(own, link.read(values)) * deltas).sum() for values in (inputs, 0 * inputs)
+    )
     assert gradient @ weights == pytest.approx(total)
-    assert (link.backward(own, inputs, deltas) * inputs).sum() == pytest.approx(total - at_zero)
+    assert (link.backward(own, link.read(inputs), deltas) * inputs).sum() == pytest.approx(
+        total - at_zero
+    )
 
 
 def test_what_is_shipped_is_small_balanced_and_good_on_unseen_digits():

@@ -52,7 +52,7 @@ def test_runs_on_arrays_that_refuse_to_become_numpy(document):
     objective = Objective(experiment.network, inputs, targets, experiment.loss)
     trace = objective.trace(DeviceArray(experiment.weights))
     expected = experiment.objective.trace(experiment.weights)
-    np.testing.assert_array_equal(trace.gradient.get(), expected.gradient)
+    np.testing.assert_allclose(trace.gradient.get(), expected.gradient, rtol=1e-12, atol=1e-12)
     np.testing.assert_array_equal(trace.error.get(), expected.error)
     np.testing.assert_array_equal(trace.slopes[0].get(), expected.slopes[0])
     np.testing.assert_array_equal(
@@ -82,6 +82,25 @@ def test_large_sums_do_not_overflow_sigmoid_or_cross_entropy(total, target, erro
     trace = one_update(from_document(single_unit("sigmoid", total, "cross_entropy", target))).trace
     assert trace.error == error
     assert trace.deltas[0].item() == (total > 0) - target
+
+
+@pytest.mark.parametrize("kinds", ["iii", "ffd", "dfi", "fdf"])
+def test_arrays_of_mixed_types_give_the_same_gradient(kinds):
+    network, arrays = Network.dense([2, 2, 1], "relu"), ([[1, 2]], [[1]], range(9))
+    gradients = []
+    for types in (kinds, "ddd"):
+        inputs, targets, weights = map(np.array, arrays, types)
+        gradients.append(
+            Objective(network, inputs, targets, engine.LOSSES["squared"]).trace(weights).gradient
+        )
+    np.testing.assert_array_equal(*gradients)
+
+
+def test_the_bulk_tanh_is_tanh():
+    sums = np.append(np.linspace(-12, 12, 20_001), [-1e30, 1e30]).astype(np.float32)
+    np.testing.assert_allclose(
+        engine.ACTIVATIONS["tanh"].forward(sums), np.tanh(sums.astype(float)), atol=2e-7, rtol=0
+    )
 
 
 def test_large_sums_do_not_overflow_softmax():

@@ -100,16 +100,19 @@ class DigitDescent(Descent):
     def _gradient(self, inputs: Array, targets: Array) -> Array:
         half = len(inputs) // 2
         if self.helper is None or not half:
-            return self._gradient_over(inputs, targets)
-        other = self.helper.submit(self._gradient_over, inputs[half:], targets[half:])
-        gradient = self._gradient_over(inputs[:half], targets[:half])
+            return super()._gradient(*self._as_numbers(inputs, targets))
+        other = self.helper.submit(self._gradient_aside, inputs[half:], targets[half:])
+        gradient = super()._gradient(*self._as_numbers(inputs[:half], targets[:half]))
         gradient += other.result()
         return gradient
 
-    def _gradient_over(self, images: Array, labels: Array) -> Array:
-        model, targets = self.model, _ONE_HOT.beside(self.weights)[labels]
+    def _as_numbers(self, images: Array, labels: Array) -> tuple[Array, Array]:
+        return self.model.inputs(images), _ONE_HOT.beside(self.weights)[labels]
+
+    def _gradient_aside(self, images: Array, labels: Array) -> Array:
+        inputs, targets = self._as_numbers(images, labels)
         return backpropagate(
-            model.network, self.weights, model.inputs(images), targets, model.loss
+            self.model.network, self.weights, inputs, targets, self.model.loss
         ).gradient
 
 

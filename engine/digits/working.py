@@ -85,7 +85,8 @@ class DigitWorking:
             return self.pictures(layer, self.trace.deltas[layer - 1][0])
         first = self.model.network.layers[0].link
         return self.pictures(
-            0, first.backward(self.own(1), self.objective.inputs, self.trace.deltas[0])[0]
+            0,
+            first.backward(self.own(1), first.read(self.objective.inputs), self.trace.deltas[0])[0],
         )
 
     def own(self, layer: int) -> Parameters:

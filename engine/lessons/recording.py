@@ -62,7 +62,10 @@ class _Recorder(Task):
         for descent in self.descents:
             descent.step()
         if self.descents[0].steps_taken in self.marks:
-            self.snapshots = [*self.snapshots, tuple(descent.weights for descent in self.descents)]
+            self.snapshots = [
+                *self.snapshots,
+                tuple(descent.weights.copy() for descent in self.descents),
+            ]
 
     def finish(self) -> Snapshots:
         return self.snapshots

@@ -48,9 +48,9 @@ class Convolution(Link):
         shape = (*filters.shape[:-2], self.maps.count, self.source.count, self.size, self.size)
         return filters.reshape(shape).swapaxes(-3, -2)
 
-    def _fields(self, inputs: Array) -> Array:
+    def read(self, values: Array) -> Array:
         """Each row's receptive fields, as `(..., row, down × from × across, column × example)`."""
-        grid, side = self.source.grid(inputs), self.maps.side
+        grid, side = self.source.grid(values), self.maps.side
         shifted = np.stack([grid[..., x : x + side, :] for x in range(self.size)], axis=-3)
         return _bands(shifted.reshape(*grid.shape[:-3], -1, side * grid.shape[-1]), self.size)
 
@@ -62,7 +62,7 @@ class Convolution(Link):
     def forward(self, own: Parameters, inputs: Array) -> Array:
         """s = Σ w h over the unit's receptive field, + b"""
         kernel = self._kernel(own)
-        sums = kernel.reshape(*kernel.shape[:-4], 1, self.maps.count, -1) @ self._fields(inputs)
+        sums = kernel.reshape(*kernel.shape[:-4], 1, self.maps.count, -1) @ inputs
         sums += own.bias[..., None]
         return self.maps.table(sums.reshape(*sums.shape[:-1], self.maps.side, -1))
 
@@ -83,7 +83,7 @@ class Convolution(Link):
     def gradient(self, own: Parameters, inputs: Array, deltas: Array, into: Parameters) -> None:
         """A shared weight's gradient is δ h summed over all the places that share it."""
         rows, size = self._rows(deltas), self.size
-        kernel = (rows @ self._fields(inputs).mT).sum(axis=-3)
+        kernel = (rows @ inputs.mT).sum(axis=-3)
         filters = kernel.reshape(*kernel.shape[:-1], size, -1, size).swapaxes(-3, -2)
         filters = filters.reshape(*kernel.shape[:-2], -1, size * size)
         into.matrix[...] = self._wiring.beside(filters).mT @ filters

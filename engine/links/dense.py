@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..arrays import Array, product
+from ..arrays import Array, add_up_rows, product
 from .link import Link, Parameters
 
 
@@ -32,4 +32,4 @@ class Dense(Link):
         """∂E/∂W = δ hᵀ and ∂E/∂b = δ"""
         product(deltas.mT, inputs, out=into.matrix)
         if self.has_bias:
-            deltas.sum(-2, keepdims=True, out=into.bias)
+            add_up_rows(deltas, into.bias)

@@ -15,7 +15,7 @@ class Parameters(NamedTuple):
 
 
 class Link(ABC):
-    """Turns `inputs` values into `units` sums. Both are `(..., examples, values)`."""
+    """Turns `inputs` values into `units` sums. Each is `(..., examples, values)`."""
 
     inputs: int
     units: int
@@ -42,6 +42,10 @@ class Link(ABC):
         middle = start + rows * columns
         matrix = weights[..., start:middle].reshape(weights.shape[:-1] + (rows, columns))  # noqa: RUF005
         return Parameters(matrix, weights[..., None, middle : middle + biases])
+
+    def read(self, values: Array) -> Array:
+        """The inputs as the three rules below take them. Both passes use this one arrangement."""
+        return values
 
     @abstractmethod
     def forward(self, own: Parameters, inputs: Array) -> Array:

@@ -29,12 +29,9 @@ class _Blocks(Link):
     def gradient(self, own: Parameters, inputs: Array, deltas: Array, into: Parameters) -> None:
         """It has no weights."""
 
-    def _corners(self, inputs: Array) -> list[Array]:
-        grid = self.source.grid(inputs)
-        return [grid[..., down::2, :, across::2, :] for down in (0, 1) for across in (0, 1)]
-
-    def _totals(self, inputs: Array) -> Array:
-        grid = self.source.grid(inputs)
+    def read(self, values: Array) -> Array:
+        """Each block's total."""
+        grid = self.source.grid(values)
         rows = grid[..., ::2, :, :, :] + grid[..., 1::2, :, :, :]
         totals: Array = rows[..., ::2, :] + rows[..., 1::2, :]
         return totals
@@ -46,19 +43,27 @@ class _Blocks(Link):
 
 class Average(_Blocks):
     def forward(self, own: Parameters, inputs: Array) -> Array:
-        return self.maps.table(self._totals(inputs) / 4)
+        return self.maps.table(inputs / 4)
 
     def backward(self, own: Parameters, inputs: Array, deltas: Array) -> Array:
         return self._spread(self.maps.grid(deltas) / 4)
 
 
 class Largest(_Blocks):
+    def _corners(self, values: Array) -> list[Array]:
+        grid = self.source.grid(values)
+        return [grid[..., down::2, :, across::2, :] for down in (0, 1) for across in (0, 1)]
+
+    def read(self, values: Array) -> Array:
+        """Each block's four values, along a new first axis."""
+        return np.stack(self._corners(values))
+
     def forward(self, own: Parameters, inputs: Array) -> Array:
-        return self.maps.table(np.stack(self._corners(inputs)).max(axis=0))
+        return self.maps.table(inputs.max(axis=0))
 
     def backward(self, own: Parameters, inputs: Array, deltas: Array) -> Array:
         """Only the first largest input of a block is blamed."""
-        winners, grid = np.stack(self._corners(inputs)).argmax(axis=0), self.maps.grid(deltas)
+        winners, grid = inputs.argmax(axis=0), self.maps.grid(deltas)
         blame = self._spread(grid)
         for n, corner in enumerate(self._corners(blame)):
             corner *= winners == n
@@ -75,7 +80,7 @@ class Subsampling(_Blocks):
         return self.source.count, 1, self.source.count
 
     def forward(self, own: Parameters, inputs: Array) -> Array:
-        sums = self._totals(inputs) * own.matrix[..., None, :, :, None]
+        sums = inputs * own.matrix[..., None, :, :, None]
         sums += own.bias[..., None, None]
         return self.maps.table(sums)
 
@@ -84,5 +89,5 @@ class Subsampling(_Blocks):
 
     def gradient(self, own: Parameters, inputs: Array, deltas: Array, into: Parameters) -> None:
         grid = self.maps.grid(deltas)
-        into.matrix[..., 0] = np.einsum("...rmce,...rmce->...m", grid, self._totals(inputs))
+        into.matrix[..., 0] = np.einsum("...rmce,...rmce->...m", grid, inputs)
         into.bias[..., 0, :] = np.einsum("...rmce->...m", grid)

@@ -78,7 +78,7 @@ class _Recorder(Task):
     def __init__(self, descent: Descent, frames: Array, stride: int) -> None:
         self.descent, self.frames, self.stride, self.last = descent, frames, stride, int(frames[-1])
         self.wanted = {*frames.tolist(), *range(self.last - TAIL, self.last)}
-        self.weights = np.atleast_2d(descent.weights)
+        self.weights = np.atleast_2d(descent.weights.copy())
         self.errors = descent.landscape.error(self.weights)
         self.kept = {0: (self.weights, self.errors)}
         self.uphill = np.zeros(len(self.weights), dtype=int)
@@ -93,7 +93,7 @@ class _Recorder(Task):
         visited = []
         for _ in range(min(self.stride, self.last - first)):
             descent.step()
-            visited.append(descent.weights)
+            visited.append(descent.weights.copy())
         if descent.memory is None and np.array_equal(visited[-1].ravel(), self.weights.ravel()):
             # Newton's steps are costly, and with no memory one that stays put always will.
             visited += visited[-1:] * min(RESTING_STEPS, self.last - descent.steps_taken)

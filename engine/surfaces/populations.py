@@ -20,7 +20,7 @@ from .planes import Plane
 # Enough numbers in a chunk to hide Python's overhead, and few enough to stay in the cache.
 CHUNK_VALUES = 130_000
 GPU_CHUNK_VALUES = 30_000_000
-WIDEST_INTERLEAVED = 10
+MOST_INTERLEAVED = 1000  # examples × the largest layer's weights
 FEWEST_INTERLEAVED = 64
 
 
@@ -124,6 +124,12 @@ class Population(Job[Ends]):
         return prod(self.starts.shape)
 
     @property
+    def _is_tiny(self) -> bool:
+        objective = self.landscape.objective
+        largest = max(layer.link.weight_count for layer in objective.network.layers)
+        return largest * len(objective.inputs) <= MOST_INTERLEAVED
+
+    @property
     def step_values(self) -> int:
         orders = self.steps * (batch_size(self.experiment) or 0)
         # Newton's eigenvalues make a GPU wait, and every epoch's order has to be put there first.
@@ -137,7 +143,9 @@ class Population(Job[Ends]):
             return min(ceil(self.count * size / GPU_CHUNK_VALUES), self.count)
         if self.steps and is_newton(self.experiment):
             size *= 2 * len(self.landscape.positions)
-        parts = min(ceil(self.count * size / CHUNK_VALUES), self.count)
+        # Matrix products reuse what they load, so their chunks can be larger.
+        chunk = CHUNK_VALUES if self._is_tiny or not self.steps else 2 * CHUNK_VALUES
+        parts = min(ceil(self.count * size / chunk), self.count)
         # An even number keeps two cores busy to the end.
         return (
             parts + 1
@@ -162,8 +170,7 @@ class Population(Job[Ends]):
             replace(objective, inputs=inputs, targets=targets), self.landscape.free
         )
         weights = self.device.put(weights, dtype)
-        is_tiny = max(objective.network.sizes) <= WIDEST_INTERLEAVED
-        if is_tiny and len(weights) >= FEWEST_INTERLEAVED:
+        if self._is_tiny and len(weights) >= FEWEST_INTERLEAVED:
             weights = interleaved(weights)
         descent = descent_of(self.experiment, landscape, weights, rates, momenta)
         if self.device is not CPU:

@@ -46,7 +46,7 @@ def minimum_near(landscape: Landscape, weights: Array) -> Minimum | None:
     """The strict minimum that damped Newton steps reach from here, if they reach one."""
     descent = Descent(landscape, DampedNewton(), weights)
     for _ in range(NEWTON_STEPS):
-        before = descent.weights
+        before = descent.weights.copy()
         if np.abs(descent.run(1) - before).max() < 1e-7:
             break
     return next(iter(strict_minima(landscape, descent.weights[None])), None)

@@ -124,7 +124,9 @@ class Runner:
 
     @property
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.seen, self.descent.weights, self.descent.memory, self.has_diverged)
+        return Checkpoint(
+            self.seen, self.descent.weights.copy(), self.descent.memory, self.has_diverged
+        )
 
     @property
     def batch_size(self) -> int:

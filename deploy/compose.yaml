@@ -1,0 +1,28 @@
+name: backprop-lab
+
+services:
+  # Docker's own DNS gives nginx one address for each replica.
+  app:
+    build: ..
+    restart: unless-stopped
+    environment:
+      # Replicas must agree on it, or an upload fails after a visitor has moved between them.
+      STREAMLIT_SERVER_COOKIE_SECRET: ${COOKIE_SECRET:?set COOKIE_SECRET to a long random text}
+    deploy:
+      replicas: 2
+      resources:
+        limits:
+          cpus: "2"
+          memory: 1G
+
+  nginx:
+    image: nginx:stable-alpine
+    restart: unless-stopped
+    depends_on:
+      app:
+        condition: service_healthy
+        restart: true
+    ports:
+      - "8080:8080"
+    volumes:
+      - ./nginx.conf:/etc/nginx/nginx.conf:ro
