@@ -19,26 +19,29 @@ LAUNCHER = (sys.executable, str(ROOT / "launch.py"))
 PLAYER = '[data-testid="player"][data-frame]'
 
 
+def free_port() -> int:
+    with socket.create_server(("localhost", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
 @contextmanager
 def running_app(command: Sequence[str] = LAUNCHER, port: int = 0, **settings: str) -> Iterator[str]:
     """Yields the app's address. It is started from an empty folder, as a user might."""
-    if not port:
-        with socket.create_server(("localhost", 0)) as probe:
-            port = probe.getsockname()[1]
+    port = port or free_port()
     with tempfile.TemporaryDirectory() as folder:
         arguments = [*command, "--port", str(port), "--no-browser"]
         server = subprocess.Popen(
             arguments, cwd=folder, env=os.environ | settings, stdout=subprocess.DEVNULL
         )
         try:
-            _wait_for(server, port)
+            wait_for(server, port)
             yield f"http://localhost:{port}"
         finally:
             server.terminate()
             server.wait(30)
 
 
-def _wait_for(server: "subprocess.Popen[bytes]", port: int) -> None:
+def wait_for(server: "subprocess.Popen[bytes]", port: int) -> None:
     deadline = time.monotonic() + 60
     while server.poll() is None and time.monotonic() < deadline:
         connection = HTTPConnection("localhost", port, timeout=5)

@@ -21,7 +21,7 @@ def product(left: Array, right: Array, out: Array | None = None) -> Array:
     if _is_interleaved(left) or _is_interleaved(right):
         return _along_population(left, right, out)
     if out is not None:
-        return np.matmul(left, right, out=out)  # type: ignore[no-any-return]
+        return np.matmul(left, right, out=out)
     # With the examples innermost in memory, every loop that follows is a long one.
     return (right.mT * left.mT if left.shape[-1] == 1 else right.mT @ left.mT).mT
 
@@ -61,7 +61,7 @@ def _ones(count: int, dtype: Any) -> Array:
 def tanh(values: Array) -> Array:
     """In bulk float32 as 2 / (1 + e⁻²ˣ) − 1, which is within 2·10⁻⁷ and takes 30% less time."""
     if values.size < 10_000 or values.dtype != np.float32 or type(values) is not np.ndarray:
-        return np.tanh(values)  # type: ignore[no-any-return]
+        return np.tanh(values)
     results: Array = values * -2
     with np.errstate(over="ignore"):
         np.exp(results, out=results)

@@ -1,9 +1,8 @@
-import os
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
-from visitor import Visitor
+from visitor import Visitor, lacking
 
 from benchmarks.harness import launch_chromium, running_app
 
@@ -16,9 +15,7 @@ def chromium():
         try:
             browser = launch_chromium(playwright)
         except Error:
-            if os.environ.get("CI"):
-                raise
-            pytest.skip("no Chromium; run `python -m playwright install chromium`")
+            lacking("Chromium; run `python -m playwright install chromium`")
         yield browser
         browser.close()
 
@@ -29,10 +26,16 @@ def app(chromium):
         yield address
 
 
+@pytest.fixture(scope="session")
+def profile(chromium):
+    """Tabs share its cache, which saves a second each, but every tab has its own session storage."""
+    return chromium.new_context()
+
+
 @pytest.fixture
-def visit(chromium, app):
-    """Opens an address in a fresh profile. A script error or a foreign request fails the test."""
-    contexts, problems = [], []
+def visit(chromium, profile, app):
+    """Opens an address in a new tab. A script error or a foreign request fails the test."""
+    opened, problems = [], []
 
     def check_host(request):
         address = urlsplit(request.url)
@@ -40,9 +43,10 @@ def visit(chromium, app):
             problems.append(request.url)
 
     def open_page(path="", site=app, size=(1366, 768), wait=True, **options):
-        viewport = {"width": size[0], "height": size[1]}
-        contexts.append(chromium.new_context(viewport=viewport, **options))
-        page = contexts[-1].new_page()
+        is_usual = site == app and not options
+        page = (profile if is_usual else chromium.new_context(**options)).new_page()
+        opened.append(page if is_usual else page.context)
+        page.set_viewport_size({"width": size[0], "height": size[1]})
         page.on("pageerror", lambda error: problems.append(error.stack))
         page.on("request", check_host)
         page.goto(f"{site}/{path}")
@@ -52,6 +56,6 @@ def visit(chromium, app):
         return visitor
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for own in opened:
+        own.close()
     assert problems == []

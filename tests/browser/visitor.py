@@ -1,13 +1,19 @@
 """What a person does on a page."""
 
+import os
 import re
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import PLAYER
 from engine.files.packing import pack
 from engine.files.reading import from_document
+
+
+def lacking(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {what}")
 
 
 def link_to(document):

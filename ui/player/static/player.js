@@ -168,6 +168,7 @@ export class Player {
     this.scene.draw(this.frame);
     Object.assign(this.root.dataset, {
       testid: "player",
+      page: this.page,
       frames: this.scene.frameCount,
       frame: this.frame,
     });
