@@ -58,7 +58,8 @@ class Pool:
         threading.Thread(target=self._serve, name="job-pool", daemon=True).start()
 
     def _start_workers(self) -> Any:
-        executor = ProcessPoolExecutor(self.workers, initializer=_prepare, env=_ONE_THREAD)
+        """One more than `workers`, so that no long slice can keep a quick job waiting."""
+        executor = ProcessPoolExecutor(self.workers + 1, initializer=_prepare, env=_ONE_THREAD)
         executor.submit(int)  # starts them now, ahead of the first real job
         return executor
 
@@ -131,7 +132,9 @@ class Pool:
 
     def _next_in_turn(self) -> Order[Any] | None:
         ready = (
-            order for order in self._active if order.waiting and self._free[order.device is CPU]
+            order
+            for order in self._active
+            if order.waiting and self._free[order.device is CPU] + order.job.is_quick > 0
         )
         return min(
             ready,

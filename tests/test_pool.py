@@ -1,6 +1,7 @@
 import os
 import time
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -137,6 +138,14 @@ def test_many_jobs_earn_a_visitor_no_more_turns(pool):
     assert sum(ticket.progress for ticket in greedy) < 3 * modest.progress
     for ticket in (*greedy, modest):
         ticket.cancel()
+
+
+def test_a_quick_job_passes_workers_that_are_all_busy(pool):
+    slow = [pool.submit(Once(partial(time.sleep, 2)), n) for n in range(2)]
+    until(lambda: all(ticket._order.last_turn for ticket in slow))
+    assert pool.submit(Once(list, is_quick=True), "editor").result(60) == []
+    assert not any(ticket.has_succeeded for ticket in slow)
+    until(lambda: all(ticket.has_succeeded for ticket in slow))
 
 
 def full(*_):

@@ -64,8 +64,8 @@ def multiplications(
 
 
 def seconds(compute: Callable[[], object], clock: Callable[[], float] = perf_counter) -> float:
-    """The best of three, since other work on the machine can only add to a time."""
-    return min(repeat(compute, timer=clock, number=1, repeat=3))
+    """The best of five, since other work on the machine can only add to a time."""
+    return min(repeat(compute, timer=clock, number=1, repeat=5))
 
 
 class Growth(NamedTuple):

@@ -1,4 +1,4 @@
-"""Connectionist semantic cognition, after Rumelhart's network of items and relations."""
+"""Connectionist semantic cognition, the item and relation network of McClelland and Rogers."""
 
 from itertools import product
 

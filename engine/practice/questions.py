@@ -4,7 +4,7 @@ from .. import limits
 from ..activations import Softmax
 from ..errors import InputError
 from ..explain.quantities import Quantity, of_edge
-from ..explain.sentences import PULLS, SUM_SENTENCES
+from ..explain.sentences import PULLS, SUM_SENTENCES, SUM_TITLES
 from ..explain.working import Working
 from ..losses import CrossEntropy
 from ..network import Edge, Unit
@@ -57,7 +57,8 @@ def title(working: Working, quantity: Quantity) -> str:
     if source:
         what = "the change of weight" if kind == "change" else "the new weight"
         return f"{what} {working.names.arrow(Edge(unit, source))}"
-    return f"the {'weighted sum' if kind == 'sum' else kind} of {working.names.unit(unit)}{row}"
+    what = SUM_TITLES[working.network.activation_of(unit).rule].lower() if kind == "sum" else kind
+    return f"the {what} of {working.names.unit(unit)}{row}"
 
 
 def idea(working: Working, quantity: Quantity) -> str:

@@ -120,8 +120,8 @@ class NetworkPanel:
         self.diagram, self.views = Diagram(network), list[Json]()
         self.structure = self.diagram.structure()
         for unit, own in zip(self.diagram.units, self.structure["units"], strict=True):
-            if names and unit.layer in names and not unit.is_bias:
-                own["name"] = names[unit.layer][unit.place]
+            if names and unit.layer in names:
+                own["name"] = "bias" if unit.is_bias else names[unit.layer][unit.place]
 
     def add(self, weights: Array, values: Sequence[Array] = (), **state: Any) -> Json:
         """`values` has one example's inputs and then its outputs, for as many layers as are known."""

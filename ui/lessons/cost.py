@@ -9,7 +9,8 @@ LESSONS = {
     "growth": Lesson(
         "O(W) against O(W²)",
         f"Mori, “Computing Gradients”. On {cost.EXAMPLES} examples; the differences are "
-        f"run for {cost.SAMPLED_WEIGHTS} weights and scaled to all.",
+        f"run for {cost.SAMPLED_WEIGHTS} weights and scaled to all. Larger products run "
+        "more efficiently, which lowers the timed slopes.",
         "Finite differences need two whole passes for each weight. Backpropagation finds every "
         "gradient in one pass each way. On log axes, the power of W is the slope.",
         "Step through the sizes: doubling the weights doubles one cost and quadruples the other.",

@@ -132,7 +132,7 @@ def epsilon(settings: Settings) -> Picture:
             panels.chart(
                 "",
                 traces,
-                _log("ε", 1e-15, 1, nticks=9),
+                _log("ε", 1e-15, 1, nticks=7, tickangle=0),
                 _log("error of the finite difference", 1e-15, 1e-1, nticks=8),
                 ({"point": charts.points([a], [b])} for a, b in zip(x, misses, strict=True)),
             )

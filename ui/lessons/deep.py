@@ -97,7 +97,7 @@ LESSONS = {
     ),
     "semantic": Lesson(
         "Semantic cognition",
-        "Koehn, slide 35, after Rumelhart’s network. The facts were written for this app.",
+        "Koehn, slide 35, after McClelland and Rogers (2003). The facts were written for this app.",
         "The network learns facts such as “a canary can sing”. Its representations split into plants "
         "and animals first, then into kinds, and last into items.",
         "Scrub back to early training, and ask what a canary can do.",

@@ -289,6 +289,7 @@ def sparse_weights(settings: Settings, job: Recording, snapshots: Snapshots) -> 
     is_penalized = ~train.network.bias_mask()
     zeros = [(np.abs(weights[:, is_penalized]) < deep.NEARLY_ZERO).sum(axis=1) for weights in runs]
     diagram = NetworkPanel(train.network, {0: ["x₁", "x₂", *["noise"] * deep.NOISE_INPUTS]})
+    diagram.structure["margin"] = 84
     for weights in runs[chosen]:
         values = [train.inputs[0], *(own[0] for own in train.rows(slice(1)).forward(weights)[1])]
         diagram.add(np.where(np.abs(weights) < deep.NEARLY_ZERO, 0, weights), values)

@@ -1,5 +1,6 @@
 // The network, with a picture in each unit of what it responds to.
 
+import { pieces } from "../diagram/geometry.js";
 import { box, clamp, element } from "../dom.js";
 import { freshPen, paintField, paintLabel, paintLine } from "../marks.js";
 import { FONT, signTable } from "../plot.js";
@@ -105,7 +106,7 @@ export class NetworkPicture {
 
   /** Returns each bias's edge and tile, since a bias is drawn on its unit and not as a line. */
   paintEdges(pen, sizes, palette) {
-    const { edges } = this.stage.structure;
+    const { edges, units } = this.stage.structure;
     const paths = Array.from({ length: 2 * WIDTHS }, () => []);
     const biases = [];
     const byUnit = new Map(this.tiles.map((tile) => [tile.unit, tile]));
@@ -117,7 +118,13 @@ export class NetworkPicture {
       }
       const path =
         paths[2 * Math.floor((Math.abs(sizes[edge]) / 128) * WIDTHS) + (sizes[edge] < 0)];
-      path.push([from.x + from.size / 2, from.y], [to.x - to.size / 2, to.y], null);
+      const ends = [
+        { x: from.x + from.size / 2, y: from.y },
+        { x: to.x - to.size / 2, y: to.y },
+      ];
+      const bow = units[target].layer - units[source].layer > 1 ? -2 * from.size : 0;
+      for (const piece of pieces([...ends, bow]))
+        path.push(...piece.map(({ x, y }) => [x, y]), null);
     });
     const thickest = clamp(40 / Math.sqrt(edges.length), 1, 6);
     paths.forEach((path, n) => {
