@@ -77,9 +77,10 @@ def backpropagate(
     masks: Layers | None = None,
 ) -> "Trace":
     """The gradient of the error, with all the working that led to it."""
-    parameters = network.parameters(weights)
+    precision = np.result_type(weights.dtype, inputs.dtype, targets.dtype, np.float32)
+    weights = weights.astype(precision, copy=False)
+    parameters, gradient = network.parameters(weights), np.empty_like(weights)
     _, sums, outputs = passed = forward(network, parameters, inputs, masks)
-    gradient = np.empty_like(weights, dtype=np.result_type(outputs[-1].dtype, targets.dtype, "f4"))
     deltas = backward(
         network, parameters, passed, targets, loss, network.parameters(gradient), masks
     )

@@ -84,9 +84,10 @@ def test_large_sums_do_not_overflow_sigmoid_or_cross_entropy(total, target, erro
     assert trace.deltas[0].item() == (total > 0) - target
 
 
-@pytest.mark.parametrize("kinds", ["iii", "ffd", "dfi", "fdf"])
-def test_arrays_of_mixed_types_give_the_same_gradient(kinds):
-    network, arrays = Network.dense([2, 2, 1], "relu"), ([[1, 2]], [[1]], range(9))
+@pytest.mark.parametrize("kinds", ["iii", "iid", "ffd", "dfi", "fdf"])
+@pytest.mark.parametrize("activation", engine.ACTIVATIONS)
+def test_arrays_of_mixed_types_give_the_same_gradient(kinds, activation):
+    network, arrays = Network.dense([2, 2, 1], activation), ([[1, 2]], [[1]], range(9))
     gradients = []
     for types in (kinds, "ddd"):
         inputs, targets, weights = map(np.array, arrays, types)

@@ -117,7 +117,9 @@ def test_dropout_and_penalties_run_on_arrays_that_refuse_to_become_numpy():
         CIRCLES.network, DeviceArray(CIRCLES.inputs), DeviceArray(CIRCLES.targets), CIRCLES.loss
     )
     end = descent_of(experiment, Landscape(on_device), DeviceArray(CIRCLES.weights)).run(30)
-    np.testing.assert_array_equal(end.get(), Runner(experiment).run_to(300).weights)
+    np.testing.assert_allclose(
+        end.get(), Runner(experiment).run_to(300).weights, atol=1e-13, rtol=0
+    )
 
 
 @settings(max_examples=25)

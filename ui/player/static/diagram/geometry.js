@@ -10,7 +10,7 @@ export function along([from, to, bow = 0], share) {
 
 /** A segment as straight pieces. */
 export function pieces(segment) {
-  if (!segment[2]) return [segment];
+  if (!segment[2]) return [segment.slice(0, 2)];
   return Array.from({ length: 24 }, (_, n) => [n, n + 1].map((end) => along(segment, end / 24)));
 }
 
