@@ -2,11 +2,14 @@
 
 import re
 import tomllib
+from urllib.parse import parse_qsl
 
 import pytest
 from documents import ROOT
+from views import COURSES, PAGE_DEFAULTS
 
 from engine.files.reading import from_text
+from ui.address import address_of, state_from
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -31,6 +34,24 @@ def test_experiment_examples(text):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def addresses():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    return sorted(
+        set(re.findall(r"(?:`|\(http://localhost:8501)/(\w*)\?([a-z0-9_=&-]+)[`)]", text))
+    )
+
+
+@pytest.mark.parametrize(("page", "query"), addresses())
+def test_an_address_opens_with_every_one_of_its_settings(page, query):
+    asked = {name: value for name, value in parse_qsl(query) if name != "step"}
+    assert dict(parse_qsl(address_of(state_from(asked, PAGE_DEFAULTS[page])).query)) == asked
+
+
+def test_the_map_of_the_lectures_has_every_short_lesson():
+    for page, lessons in COURSES.items():
+        assert {(page, f"lesson={name}") for name in list(lessons)[1:]} <= set(addresses())
 
 
 def test_every_source_folder_is_packaged():

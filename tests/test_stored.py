@@ -5,11 +5,12 @@ from urllib.parse import parse_qsl
 
 import pytest
 from documents import ROOT
+from views import PAGE_DEFAULTS
 
 from engine import load
 from engine.files.writing import to_document
 from engine.training.runs import Runner
-from ui.address import state_from
+from ui.address import address_of, state_from
 from ui.walk.view import DEFAULT
 
 STORED = ROOT / "tests" / "stored"
@@ -34,3 +35,11 @@ def test_a_stored_run_takes_the_same_steps(query, seen, error):
     assert experiment.objective.error(Runner(experiment).run_to(seen).weights) == pytest.approx(
         error
     )
+
+
+@pytest.mark.parametrize(
+    "link", (STORED / "views.txt").read_text().split(), ids=lambda own: own[:24]
+)
+def test_a_stored_view_keeps_every_setting(link):
+    page, query = link.split("?")
+    assert address_of(state_from(dict(parse_qsl(query)), PAGE_DEFAULTS[page])).query == query
