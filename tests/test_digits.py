@@ -21,12 +21,13 @@ from engine import InputError, Objective, central_differences
 from engine.digits import drawing, mnist
 from engine.digits.models import C3_READS, MODELS, SUBSAMPLINGS, lenet
 from engine.digits.prototypes import PATTERNS
-from engine.digits.report import reports_of
-from engine.digits.training import DigitTraining, score
+from engine.digits.report import on_both_cores, reports_of
+from engine.digits.training import DigitDescent, DigitTraining, score
 from engine.digits.working import Cell
 from engine.jobs import work_on
 from engine.links.convolution import Convolution
 from engine.links.maps import Maps
+from engine.optimizers import GradientDescent
 from ui.cli import main
 from ui.digits import inside
 from ui.digits.closeups import closeup
@@ -226,6 +227,17 @@ def test_a_damaged_drawing_is_refused(text):
 def test_lenet_learns_the_sample_on_two_cores():
     *_, last = reports_of(replace(DigitTraining.usual(LENET, None), epochs=2, reports=1))
     assert last.test.wrong_share < 0.1
+
+
+def test_a_helper_takes_the_same_steps_and_then_leaves():
+    # The last batch of each epoch is a single digit, which cannot be halved.
+    digits = mnist.sample().train.rows(slice(129))
+    alone, helped = (DigitDescent.start(LENET, digits, GradientDescent(0.0001)) for _ in range(2))
+    with on_both_cores(helped):
+        weights = helped.run(5)
+    assert np.abs(weights - LENET.starting_weights()).max() > 0.01
+    np.testing.assert_allclose(weights, alone.run(5), atol=1e-5)
+    np.testing.assert_allclose(helped.run(1), alone.run(1), atol=1e-5)
 
 
 def test_a_run_is_the_same_when_it_changes_process_between_slices():

@@ -28,6 +28,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"backprop-lab: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        return 130
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

@@ -1,10 +1,9 @@
 """Training on digits, as a job that reports as it goes."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from math import ceil, cos, pi
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +19,9 @@ from ..settings import Training
 from . import mnist
 from .mnist import Digits
 from .models import Model
+
+if TYPE_CHECKING:
+    from .helper import Helper
 
 BATCH = 64
 SCORED_ON_THE_WAY = 1000
@@ -42,11 +44,19 @@ class Score(NamedTuple):
         return (self.total - int(self.confusion.trace())) / self.total
 
 
+def _as_numbers(model: Model, digits: Digits) -> tuple[Array, Array]:
+    inputs = model.inputs(digits.images)
+    return inputs, _ONE_HOT.beside(inputs)[digits.labels]
+
+
+def gradient_of(model: Model, weights: Array, digits: Digits) -> Array:
+    return backpropagate(model.network, weights, *_as_numbers(model, digits), model.loss).gradient
+
+
 def marks(model: Model, weights: Array, digits: Digits) -> tuple[Array, Array]:
     """The answer and the error for each digit."""
-    network, inputs = model.network, model.inputs(digits.images)
+    network, (inputs, targets) = model.network, _as_numbers(model, digits)
     _, sums, outputs = forward(network, network.parameters(weights), inputs)
-    targets = _ONE_HOT.beside(inputs)[digits.labels]
     errors = model.loss.errors(network.layers[-1].activation, sums[-1], outputs[-1], targets)
     return on_host(model.answers(outputs[-1])), on_host(errors)
 
@@ -74,7 +84,7 @@ class DigitDescent(Descent):
 
     model: Model = field(kw_only=True)
     digits: Digits = field(kw_only=True)
-    helper: ThreadPoolExecutor | None = None  # takes half of each batch, on a second core
+    helper: "Helper | None" = None
 
     @classmethod
     def start(
@@ -98,22 +108,13 @@ class DigitDescent(Descent):
         return self.digits.rows(self._order(epoch)[first : first + BATCH])
 
     def _gradient(self, inputs: Array, targets: Array) -> Array:
-        half = len(inputs) // 2
+        batch, half = Digits(inputs, targets), len(inputs) // 2
         if self.helper is None or not half:
-            return super()._gradient(*self._as_numbers(inputs, targets))
-        other = self.helper.submit(self._gradient_aside, inputs[half:], targets[half:])
-        gradient = super()._gradient(*self._as_numbers(inputs[:half], targets[:half]))
-        gradient += other.result()
+            return super()._gradient(*_as_numbers(self.model, batch))
+        self.helper.begin(self.weights, batch.rows(slice(half, None)))
+        gradient = super()._gradient(*_as_numbers(self.model, batch.rows(slice(half))))
+        self.helper.add_to(gradient)
         return gradient
-
-    def _as_numbers(self, images: Array, labels: Array) -> tuple[Array, Array]:
-        return self.model.inputs(images), _ONE_HOT.beside(self.weights)[labels]
-
-    def _gradient_aside(self, images: Array, labels: Array) -> Array:
-        inputs, targets = self._as_numbers(images, labels)
-        return backpropagate(
-            self.model.network, self.weights, inputs, targets, self.model.loss
-        ).gradient
 
 
 class Report(NamedTuple):

@@ -83,7 +83,7 @@ class Convolution(Link):
     def gradient(self, own: Parameters, inputs: Array, deltas: Array, into: Parameters) -> None:
         """A shared weight's gradient is δ h summed over all the places that share it."""
         rows, size = self._rows(deltas), self.size
-        kernel = (rows @ inputs.mT).sum(axis=-3)
+        kernel = (inputs @ rows.mT).sum(axis=-3).mT
         filters = kernel.reshape(*kernel.shape[:-1], size, -1, size).swapaxes(-3, -2)
         filters = filters.reshape(*kernel.shape[:-2], -1, size * size)
         into.matrix[...] = self._wiring.beside(filters).mT @ filters
