@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 from streamlit.net_util import get_internal_ip
 
+from . import player
 from .figures.qr import qr_picture
 from .work import on_pool
 
@@ -23,9 +24,11 @@ def address_for_others(url: str, listens_on: str | None) -> str | None:
     return parts._replace(netloc=f"{get_internal_ip()}{port}").geturl()
 
 
-def qr_button(query: str) -> None:
-    if st.button("Show a QR code", icon=":material/qr_code:"):
-        _dialog(query)
+def link_with_qr(query: str) -> None:
+    player.link_box(lambda step: st.session_state.update(qr_step=step))
+    if "qr_step" in st.session_state:
+        step = st.session_state.pop("qr_step")
+        _dialog(f"{query}&step={step}".removeprefix("&") if step else query)
 
 
 @st.dialog("Scan to open this", width="medium")

@@ -49,7 +49,7 @@ def preset_choice(
 def share(session: Session[Any], more: Callable[[], None] = lambda: None) -> None:
     experiment, kept = session.experiment, session.address.kept
     if kept is None:
-        _link(session)
+        room.link_with_qr(session.address.query)
     elif not kept:
         st.info(
             "This table is too large to keep or to save in an experiment. Open it again under Upload."
@@ -87,14 +87,9 @@ def share(session: Session[Any], more: Callable[[], None] = lambda: None) -> Non
     more()
 
 
-def _link(session: Session[Any]) -> None:
-    player.link_box()
-    room.qr_button(session.address.query)
-
-
 def share_view(session: Session[Any]) -> None:
     """For a page whose link holds all there is."""
-    _link(session)
+    room.link_with_qr(session.address.query)
     player.figure_box()
 
 

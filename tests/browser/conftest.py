@@ -6,6 +6,7 @@ from visitor import Visitor, lacking
 
 from benchmarks.harness import launch_chromium, running_app
 
+LOOPBACK = ("localhost", "lab.localhost", "127.0.0.1")
 expect.set_options(timeout=20_000)
 
 
@@ -39,7 +40,7 @@ def visit(chromium, profile, app):
 
     def check_host(request):
         address = urlsplit(request.url)
-        if address.scheme.startswith("http") and address.hostname not in ("localhost", "127.0.0.1"):
+        if address.scheme.startswith("http") and address.hostname not in LOOPBACK:
             problems.append(request.url)
 
     def open_page(path="", site=app, size=(1366, 768), wait=True, **options):

@@ -1,4 +1,5 @@
 import json
+from base64 import b64decode
 from pathlib import Path
 
 from documents import example, seeded
@@ -7,6 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import PLAYER, running_app
 from engine.files.reading import from_document
 from engine.files.writing import to_document
+from ui.figures.qr import qr_picture
 
 
 def test_reload_and_a_pasted_link_restore_the_work_and_back_still_leaves(visit, app):
@@ -26,6 +28,18 @@ def test_reload_and_a_pasted_link_restore_the_work_and_back_still_leaves(visit, 
     friend.sees(".maths", "2.9 × 0.25")
     student.page.go_back()
     assert student.page.url.endswith("health")
+
+
+def test_the_qr_code_holds_the_experiment_and_the_step(visit, app):
+    site = app.replace("localhost", "lab.localhost")  # a name that the room might use
+    teacher = visit("?preset=mazur&step=6", site=site)
+    teacher.press("ArrowRight")
+    teacher.address_has("step=7")
+    teacher.click("Share")
+    teacher.click("QR code")
+    shown = teacher.page.locator(".st-key-qr img").get_attribute("src").partition(",")[2]
+    path = qr_picture(f"{site}?preset=mazur&step=7").partition(">")[2]
+    assert b64decode(shown).decode().endswith(path)
 
 
 def test_a_damaged_link_or_file_leaves_the_work_alone(visit, app):

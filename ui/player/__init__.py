@@ -107,6 +107,6 @@ def figure_box() -> None:
     _mount("figureBox", "figures", {}, {})
 
 
-def link_box() -> None:
-    """The address with a Copy button. Only the browser knows which frame is showing."""
-    _mount("linkBox", "link", {"url": st.context.url}, {})
+def link_box(show_qr: Callable[[int | None], None]) -> None:
+    """The address with its buttons. Only the browser knows which step is showing."""
+    _mount("linkBox", "link", {"url": st.context.url}, {"qr": show_qr})

@@ -32,7 +32,8 @@ export function storedWork(component) {
   sender(component)("restore", readStoredWork(component.data.page));
 }
 
-export function linkBox({ parentElement, data }) {
+export function linkBox(component) {
+  const { parentElement, data } = component;
   const field = element("input", { readOnly: true, ariaLabel: "Link to this experiment" });
   const button = element("button", { type: "button" }, "Copy link");
   const refresh = () => {
@@ -46,10 +47,13 @@ export function linkBox({ parentElement, data }) {
     // The clipboard API is missing on a classroom's plain http and inside most frames.
     button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
   };
+  const qr = element("button", { type: "button" }, "QR code");
+  qr.onclick = () =>
+    sender(component)("qr", Number(new URLSearchParams(location.search).get("step")) || null);
   refresh();
   window.addEventListener("addresschange", refresh);
   parentElement.querySelector(".link-box")?.remove();
-  parentElement.append(element("div", { className: "link-box" }, field, button));
+  parentElement.append(element("div", { className: "link-box" }, field, button, qr));
   return () => window.removeEventListener("addresschange", refresh);
 }
 
