@@ -28,6 +28,12 @@ class Source:
     carried: Mapping[str, float] = field(default_factory=dict)  # rounded values that it reuses
     prints: Mapping[str, int] = field(default_factory=dict)  # what it shows, to how many decimals
 
+    @property
+    def attribution(self) -> str:
+        """An edit takes the note away, and the numbers are then no longer the source's."""
+        credit = self.credit and f"{'From' if self.note else 'Based on'} {self.credit}."
+        return f"{credit} {self.note}".strip()
+
 
 @dataclass(frozen=True, eq=False)
 class Experiment:

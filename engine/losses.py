@@ -85,7 +85,7 @@ class CrossEntropy(Loss):
 class Distances(Loss):
     """For outputs that are distances to prototypes (LeCun et al. 1998, equation 9).
 
-    E = Σ t y + ln(e⁻ʲ + Σ e⁻ʸ) + j pulls the right prototype closer, and pushes away any that is
+    E = Σ t y + ln(e⁻ʲ + Σ e⁻ʸ) pulls the right prototype closer, and pushes away any that is
     nearer than about j.
     """
 
@@ -93,7 +93,7 @@ class Distances(Loss):
 
     def errors(self, activation: Activation, sums: Array, outputs: Array, targets: Array) -> Array:
         nearness = np.exp(self.margin - outputs).sum(axis=-1)
-        errors: Array = (targets * outputs).sum(axis=-1) + np.log1p(nearness)
+        errors: Array = (targets * outputs).sum(axis=-1) + np.log1p(nearness) - self.margin
         return errors
 
     def deltas(self, activation: Activation, sums: Array, outputs: Array, targets: Array) -> Array:

@@ -100,7 +100,7 @@ def reference_error(weights, image, label):
     c5 = anp.tanh(anp.dot(take(120, 400), anp.ravel(anp.swapaxes(s4, 0, 1))) + take(120))
     f6 = 1.7159 * anp.tanh(2 / 3 * (anp.dot(take(84, 120), c5) + take(84)))
     distances = anp.sum((f6 - np.array(PATTERNS)) ** 2, axis=1)
-    return distances[label] + anp.log(np.exp(-4) + anp.sum(anp.exp(-distances))) + 4
+    return distances[label] + anp.log(np.exp(-4) + anp.sum(anp.exp(-distances)))
 
 
 def test_lenets_gradients_match_an_independent_autograd():

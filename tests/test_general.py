@@ -107,3 +107,12 @@ def test_an_edge_comes_and_goes_and_a_unit_changes_alone():
 def test_a_toolkit_script_is_refused_rather_than_wrong():
     with pytest.raises(InputError, match="skip links"):
         to_pytorch(GENERAL)
+
+
+def test_a_bias_on_a_distance_is_named():
+    plain, biased = (
+        as_text(exact_working(own)) for own in (GENERAL, editing.with_biases(GENERAL, 1, True))
+    )
+    assert "Squared distance at C" in plain
+    assert "Squared distance plus bias at D" in biased
+    assert "= 1 = 1" not in plain

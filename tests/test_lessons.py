@@ -230,3 +230,23 @@ def test_four_rates_straddle_the_limit_at_the_minimum_on_any_surface():
 def test_the_caption_of_random_starts_is_not_rounded_below_the_minimum():
     caption = scene_of(shown(picture="starts")(load_preset("two-valleys")))["overviewCaption"]
     assert float(caption.rstrip(".").rpartition(" ")[2]) > 2.1183
+
+
+@pytest.mark.parametrize("rate", [9, 12, 16])
+def test_a_run_that_jumps_to_and_fro_is_above_the_limit(rate):
+    # One sigmoid weight with opposite targets: the floor's curvature is 1/8 for each pair.
+    document = {
+        "version": 1,
+        "layers": [{"activation": "sigmoid", "weights": [[4]], "bias": None}],
+        "loss": "half_squared",
+        "inputs": [[1]] * 4,
+        "targets": [[0], [1]] * 2,
+        "learning_rate": rate,
+    }
+    outcome = Outcome(from_document(document))
+    assert outcome.verdicts[0].kind == "oscillating"
+    assert 7.99 < outcome.limit < rate
+
+
+def test_newton_goes_uphill_as_often_as_its_curve_shows():
+    assert "uphill on 1 of" in Outcome("newton").verdicts[0].evidence

@@ -270,3 +270,14 @@ def test_no_gpu_curve_is_drawn_without_a_gpu():
     picture = drawn("layer")
     assert [label for label, *_ in picture.stage[0]["legend"]] == ["Python loops", "NumPy"]
     assert "No GPU was timed" in picture.readings[0]
+
+
+def test_the_best_lines_bias_is_where_it_meets_the_axis():
+    bias = np.polyfit(shallow.VALUES, shallow.GOODNESS, 1)[1]
+    assert drawn("limits").readings[0].endswith(f"Its bias is {bias:.2f}.")
+
+
+@seeds
+def test_a_stack_and_its_one_matrix_print_the_same_digits(seed):
+    views = drawn("stack", seed=seed).side[0]["views"]
+    assert all(row[2] == row[3] for rows in views for row in rows)

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from urllib.parse import parse_qsl, urlencode
 
@@ -41,6 +41,13 @@ class Standalone:
 def without_experiment(view: View) -> State[View]:
     """The experiment is only a placeholder, and stays out of the address."""
     return State(load_preset("koehn"), view)
+
+
+def in_notation_of(other: object, view: View) -> View:
+    """The view in the other's notation, if both have one."""
+    if hasattr(view, "notation") and hasattr(other, "notation"):
+        return replace(view, notation=other.notation)
+    return view
 
 
 class Address(NamedTuple):

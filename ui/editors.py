@@ -133,8 +133,13 @@ def _wiring(session: Session[Any], layer: int, activations: dict[str, str]) -> N
             controls.choice(
                 f"Unit {UnitNames(network).unit(unit)}",
                 f"unit-{layer}-{unit.place}",
-                network.activation_of(unit).name,
-                activations,
+                own := network.activation_of(unit).name,
+                # Softmax is for a whole layer.
+                {
+                    name: label
+                    for name, label in activations.items()
+                    if name != "softmax" or name == own
+                },
                 partial(_edit, session, partial(with_unit, unit.place)),
                 width=120,
             )

@@ -19,10 +19,11 @@ from engine.files.writing import to_document
 from engine.settings import Surface
 
 from . import controls, player, shell
-from .address import State, View, address_of, read_setting, state_from
+from .address import State, View, address_of, in_notation_of, read_setting, state_from
 from .player import Actions
 
 UNDO_STEPS = 50
+EDITED = ", edited"
 KEPT_ELSEWHERE = (
     "That address points to an experiment that is not in the link, and this browser tab has no "
     "copy of it. Ask for its file, and open that under Share."
@@ -215,7 +216,9 @@ def open_session(
     if last_page != page:
         st.session_state.pop("destination", None)
     if handed := st.session_state.pop(f"handed-to-{page}", None):
-        if session.change(lambda: replace(default, **handed), "That network cannot be shown here"):
+        giver = state_on(last_page or page) or session.state
+        view = in_notation_of(giver.view, in_notation_of(session.view, default.view))
+        if session.change(lambda: State(view=view, **handed), "That network cannot be shown here"):
             session.seek(0)
     elif last_page != page:
         session.enter(is_new, by_navigation=last_page is not None)
@@ -238,5 +241,14 @@ def _with_true_source(edited: Experiment, state: State[Any]) -> Experiment:
             edited.inputs, original.inputs
         )
         if is_near and numbers(edited) == numbers(original):
-            return replace(edited, source=original.source)
-    return replace(edited, source=Source(edited.source.credit))
+            title = (
+                original.title if edited.title == marked_edited(original.title) else edited.title
+            )
+            return replace(edited, source=original.source, title=title)
+    # A published example's name must not be put to other numbers.
+    title = marked_edited(edited.title) if edited.source.credit and edited.title else edited.title
+    return replace(edited, source=Source(edited.source.credit), title=title)
+
+
+def marked_edited(title: str) -> str:
+    return title.removesuffix(EDITED)[: limits.TEXT_CHARACTERS - len(EDITED)] + EDITED

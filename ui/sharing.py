@@ -13,8 +13,8 @@ from engine.files.reading import from_text
 from engine.files.writing import to_text
 
 from . import controls, player, room
-from .address import State
-from .session import Session
+from .address import State, in_notation_of
+from .session import Session, marked_edited
 
 OWN_WORK = ""
 # Streamlit's server would otherwise pass any upload over 1 MB through a temporary file on disk.
@@ -37,7 +37,7 @@ def preset_choice(
     name, options = session.state.preset or OWN_WORK, dict(names)
     if name not in names or session.address.is_own:
         title = session.experiment.title or "Your experiment"
-        name, options[OWN_WORK] = OWN_WORK, f"{title}, edited" if name in names else title
+        name, options[OWN_WORK] = OWN_WORK, marked_edited(title) if name in names else title
 
     def choose(chosen: str) -> None:
         if chosen != OWN_WORK and session.change(lambda: state_of(chosen)):
@@ -77,7 +77,9 @@ def share(session: Session[Any], more: Callable[[], None] = lambda: None) -> Non
     def opened() -> None:
         file = st.session_state["upload"]
         if file and session.change(
-            lambda: State(from_text(file.getvalue()), _fresh(session.view)),
+            lambda: State(
+                from_text(file.getvalue()), in_notation_of(session.view, session.default.view)
+            ),
             f"{file.name} cannot be opened",
         ):
             session.seek(0)
@@ -91,11 +93,6 @@ def share_view(session: Session[Any]) -> None:
     """For a page whose link holds all there is."""
     room.link_with_qr(session.address.query)
     player.figure_box()
-
-
-def _fresh(view: Any) -> Any:
-    """A page's default view, in the notation that the visitor chose."""
-    return type(view)(**{key: value for key, value in vars(view).items() if key == "notation"})
 
 
 def preset_titles(names: tuple[str, ...]) -> dict[str, str]:

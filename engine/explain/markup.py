@@ -48,10 +48,10 @@ class Text:
 
 
 class Html(Text):
-    """HTML for the player's stylesheet. A line may break only before + or −, or after ×."""
+    """HTML for the player's stylesheet. A line may break only before +, − or ×."""
 
     beside = "\u202f"
-    times = "\u202f×\u2009"
+    times = "\u2009×\u202f"
 
     def variable(self, letter: str) -> str:
         return f"<i>{letter}</i>"

@@ -35,7 +35,7 @@ def matrix_form(sheet: Sheet, step: Step) -> list[Part]:
     if action in ("start", "sum", "again", "delta", "change") and any(
         network.activation_of(own).rule != "weighted" for own in through
     ):
-        return ["Radial and max units are not a matrix product."]
+        return ["Radial, Gaussian and max units are not a matrix product."]
     match action:
         case "start":
             return view.weighted_sum()[2:]

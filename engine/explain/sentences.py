@@ -100,11 +100,30 @@ def total(working: Working) -> str:
     )
 
 
+def _adds_bias(working: Working, unit: Unit) -> bool:
+    """In a weighted sum the bias is one more edge, but after any other rule it needs a word."""
+    network = working.network
+    is_weighted = network.activation_of(unit).rule == "weighted"
+    return network.layers[unit.layer - 1].link.has_bias and not is_weighted
+
+
+def sum_title(working: Working, unit: Unit) -> str:
+    rule = working.network.activation_of(unit).rule
+    return SUM_TITLES[rule] + " plus bias" * _adds_bias(working, unit)
+
+
+def sum_sentence(working: Working, unit: Unit) -> str:
+    sentence = SUM_SENTENCES[working.network.activation_of(unit).rule]
+    return sentence.format(working.names.unit(unit)) + " Its bias is then added." * _adds_bias(
+        working, unit
+    )
+
+
 def at_unit(working: Working, action: str, unit: Unit) -> str:
     name, network = working.names.unit(unit), working.network
     activation = network.activation_of(unit)
     if action == "sum":
-        return SUM_SENTENCES[activation.rule].format(name)
+        return sum_sentence(working, unit)
     if action == "output":
         ending = ", and that is the network’s output" if unit.layer == network.depth else ""
         return f"{ACTIVATION_SENTENCES[activation.name].format(name)}{ending}."

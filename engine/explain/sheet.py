@@ -1,5 +1,6 @@
 """Writes a working's quantities and equations in one kind of markup."""
 
+import re
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from .notation import Notation, symbol
 from .numbers import format_fixed, format_number, places_to_see
 from .quantities import ANY, Quantity, UnitNames
 from .working import SourceFigures, Working
+
+_COLOURS = re.compile(r"</?span[^>]*>")
 
 
 class Written(NamedTuple):
@@ -32,6 +35,11 @@ def _symbols(
             symbol, notation=notation, names=UnitNames(network), markup=markup, is_batch=is_batch
         )
     )
+
+
+def _read_alike(one: str, other: str) -> bool:
+    """Whatever their colours."""
+    return len(one) < 80 and _COLOURS.sub("", one) == _COLOURS.sub("", other)
 
 
 class Sheet:
@@ -96,8 +104,8 @@ class Sheet:
         remark = self.remark(left.quantity) if isinstance(left, Named) else ""
         return Written(
             left.write(self.in_symbols),
-            symbols,
-            "" if numbers == result else numbers,
+            "" if _read_alike(symbols, result) else symbols,
+            "" if _read_alike(numbers, result) else numbers,
             result,
             remark,
         )

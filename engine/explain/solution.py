@@ -36,8 +36,7 @@ def as_text(working: Working) -> str:
     source, sign = experiment.source, "−" * (working.notation.delta_sign < 0)
     heading = [
         experiment.title,
-        source.credit,
-        source.note,
+        source.attribution,
         f"Notation: {working.notation.label}, where δ = {sign}∂E/∂{working.notation.sum}.",
     ]
     paragraphs = ["\n".join(fill(line, 96) for line in heading if line), _units(working)]

@@ -87,7 +87,7 @@ class _Walk:
     def _forward(self, layer: int) -> list[Step]:
         steps = []
         for unit in shown_units(self.network, layer):
-            title = sentences.SUM_TITLES[self.network.activation_of(unit).rule] + " at {}"
+            title = sentences.sum_title(self.working, unit) + " at {}"
             steps.append(self._step("sum", unit, title, [self._of("sum", unit)]))
             steps.append(self._step("output", unit, "Activation of {}", [self._of("output", unit)]))
         # Softmax needs all of its layer's sums before it can give any output.

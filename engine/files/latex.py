@@ -103,7 +103,7 @@ def to_latex(exact: Working, follow: bool = False) -> str:
     )
     parts = [
         rf"\section*{{{as_text(experiment.title or 'One update of backpropagation')}}}",
-        as_text(f"{experiment.source.credit}. {experiment.source.note}".lstrip(". ")),
+        as_text(experiment.source.attribution),
         as_text(
             f"Units, layer by layer: {' → '.join(layers)}. Notation: {working.notation.label}."
         ),

@@ -54,6 +54,7 @@ def _generated(name: str) -> Experiment | None:
 def _read(name: str) -> Experiment:
     names = (*FRONT_PAGE_PRESETS, *SURFACE_LESSONS, *TRAINING_RUNS)
     if name not in names:
-        raise InputError(f"there is no preset {quoted(name)}; {suggestion(name, names)}")
+        advice = suggestion(name, (*names, *(exercise_name(level, 1) for level in (1, 2, 3))))
+        raise InputError(f"there is no preset {quoted(name)}; {advice}")
     folder = "lessons" if name in SURFACE_LESSONS else "training" if name in TRAINING_RUNS else ""
     return read_file(FOLDER / folder / f"{name}.json")

@@ -4,7 +4,7 @@ from .. import limits
 from ..activations import Softmax
 from ..errors import InputError
 from ..explain.quantities import Quantity, of_edge
-from ..explain.sentences import PULLS, SUM_SENTENCES, SUM_TITLES
+from ..explain.sentences import PULLS, sum_sentence, sum_title
 from ..explain.working import Working
 from ..losses import CrossEntropy
 from ..network import Edge, Unit
@@ -57,7 +57,7 @@ def title(working: Working, quantity: Quantity) -> str:
     if source:
         what = "the change of weight" if kind == "change" else "the new weight"
         return f"{what} {working.names.arrow(Edge(unit, source))}"
-    what = SUM_TITLES[working.network.activation_of(unit).rule].lower() if kind == "sum" else kind
+    what = sum_title(working, unit).lower() if kind == "sum" else kind
     return f"the {what} of {working.names.unit(unit)}{row}"
 
 
@@ -69,7 +69,7 @@ def idea(working: Working, quantity: Quantity) -> str:
     own = working.network.activation_of(unit)
     name, activation = working.names.unit(unit), own.label
     if kind == "sum" and own.rule != "weighted":
-        return SUM_SENTENCES[own.rule].format(name)
+        return sum_sentence(working, unit)
     if kind == "delta" and unit.layer < working.network.depth:
         return (
             f"Gather the deltas that {name} feeds, each through its old weight, and allow for "

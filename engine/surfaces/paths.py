@@ -106,9 +106,8 @@ class _Recorder(Task):
         members = np.arange(len(self.weights))
         weights = np.concatenate([self.weights[None], weights])[finite_steps, members]
         errors = np.concatenate([self.errors[None], errors])[finite_steps, members]
-        self.uphill += (errors > np.concatenate([self.errors[None], errors[:-1]]) * (1 + 1e-9)).sum(
-            axis=0
-        )
+        before = np.concatenate([self.errors[None], errors[:-1]])
+        self.uphill += (errors > 1.01 * before).sum(axis=0)  # rises that show on a curve
         self.finite_steps += finite_steps[-1]
         self.weights, self.errors = weights[-1], errors[-1]
         for step in self.wanted.intersection(range(first + 1, descent.steps_taken + 1)):

@@ -80,6 +80,11 @@ def stability_limit(experiment: Experiment, landscape: Landscape, path: Path) ->
         return None
     has_run_off = path.stopped_at is not None or run.error > run.first_error
     steepest = (landscape.curvature(path.weights[0]) if has_run_off else run.curvature).values[-1]
+    if not has_run_off and batch_size(experiment) is None:
+        # A run that jumps to and fro lands on a valley's flatter sides, and never on its floor.
+        steepest = max(
+            steepest, landscape.curvature(path.tail_weights[-2:].mean(axis=0)).values[-1]
+        )
     return float(2 * (1 + experiment.momentum) / steepest) if steepest > 1e-6 else None
 
 

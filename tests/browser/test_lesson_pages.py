@@ -73,3 +73,18 @@ def test_training_on_digits_streams_stops_and_lends_its_weights(visit):
     student.sees(".progress", "Stopped")
     student.switch("One digit")
     student.sees(".credit", "The weights were trained here")
+
+
+def test_a_clicker_steps_after_a_slider_was_dragged(visit):
+    teacher = visit("layers?lesson=neuron&step=3")
+    track = teacher.page.get_by_test_id("stSlider").bounding_box()
+    with teacher.updating():
+        teacher.page.mouse.move(
+            track["x"] + 0.73 * track["width"], track["y"] + track["height"] - 14
+        )
+        teacher.page.mouse.down()
+        teacher.page.mouse.move(track["x"] + 30, track["y"] + track["height"] - 14, steps=4)
+        teacher.page.mouse.up()
+    teacher.address_has("weight=-")
+    teacher.press("PageDown")
+    teacher.is_at(3)

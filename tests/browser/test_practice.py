@@ -136,3 +136,22 @@ def test_a_delta_just_typed_turns_round_with_the_notation(visit):
     student.page.get_by_text("Mori / Bishop").click()
     expect(field).to_have_value("-.0424")
     student.sees(".sheet p", "all right so far")
+
+
+def test_an_edited_example_is_practised_under_its_own_name_and_notation(visit):
+    student = visit("?preset=koehn&notation=mori")
+    student.type("Input A", "0.5")
+    student.sees(".credit", "Based on Philipp Koehn")
+    student.click("Share")
+    assert b"XOR network, edited" in downloaded(student, "LaTeX solution")
+    student.press("Escape")
+    student.click("Practise this")
+    student.sees(".givens", "δ = ∂E/∂a")
+
+
+def test_answers_outlast_a_look_at_another_exercise(visit):
+    student = visit("practice?preset=exercise-1-1&answers=-0.81")
+    student.type("Number", "2")
+    expect(student.page.get_by_label("Your answer")).to_have_value("")
+    student.type("Number", "1")
+    expect(student.page.get_by_label("Your answer")).to_have_value("-0.81")

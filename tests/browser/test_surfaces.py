@@ -1,4 +1,4 @@
-from documents import example
+from documents import seeded
 from playwright.sync_api import expect
 from visitor import link_to
 
@@ -54,6 +54,14 @@ def test_dragging_the_rate_redraws_the_path_before_release(visit):
     student.sees(".verdict", "Converged")
 
 
+def test_the_verdict_follows_the_run_whose_rate_was_dragged(visit):
+    student = visit("surfaces?preset=four-rates")
+    student.sees(".verdict", "far below")
+    rail = student.part(".rail input")
+    rail.click(position={"x": rail.bounding_box()["width"] - 2, "y": 8})
+    student.sees(".verdict", "above the stability limit")
+
+
 def test_zoom_and_camera_survive_changes(visit):
     student = visit("surfaces")
     student.click("Zoom in")
@@ -95,7 +103,7 @@ def test_many_runs_at_once(visit):
 
 
 def test_long_work_shows_progress_and_can_be_stopped(visit):
-    slow = example(training={"steps": 100_000, "optimizer": "damped_newton"})
+    slow = seeded([2, *[2] * 30, 1], training={"steps": 100_000})  # half a minute or more
     student = visit(f"surfaces{link_to(slow)}", wait=False)
     student.click("Stop")
     expect(student.page.get_by_role("button", name="Start again")).to_be_visible()

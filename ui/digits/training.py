@@ -26,7 +26,7 @@ def scene(job: DigitTraining) -> Json:
         "scene": "lesson",
         "opening": job.reports,
         "title": f"Training {job.model.label}",
-        "notice": "From random weights, the filters take shape as the error falls.",
+        "notice": "It starts from random filters. The error that counts is on unseen digits.",
         "tryThis": "When it ends, or you stop it, go to One digit: it uses the weights that you trained.",
     }
 

@@ -106,7 +106,7 @@ def frames(working: DigitWorking, after: DigitWorking | str, label: int | None) 
     opening = (
         f"The right answer is {label}"
         if label is not None
-        else f"No right answer is named, so its own, {working.label}, stands in"
+        else f"No right answer is named, so the network’s own {working.label} is used"
     )
     steps.append(
         frame(
@@ -114,7 +114,7 @@ def frames(working: DigitWorking, after: DigitWorking | str, label: int | None) 
             len(layers),
             "The error",
             f"{opening}. The {working.model.loss.label} is {format_number(error, 3)}. "
-            "Click another digit at the right to name that instead.",
+            "Click another of the ten outputs to name that instead.",
         )
     )
     steps += [

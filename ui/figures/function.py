@@ -42,8 +42,8 @@ def function_frames(experiment: Experiment, weights: Array) -> Json:
         traces = [
             charts.live(charts.dots(name, name, *inputs[members].T, symbol=symbol))
             for name, members, symbol in (
-                ("positive", is_high, "circle"),
-                ("negative", ~is_high, "square"),
+                ("positive", is_high, "square"),
+                ("negative", ~is_high, "circle"),
             )
         ]
         return {

@@ -21,7 +21,7 @@ COSTLY_TERMS = 2_000_000  # examples × weights, past which the sweep is ten tim
 LIVE_ROWS = 8
 
 
-def inspector(sheet: Sheet, diagram: Diagram, edge: Edge) -> Json:
+def inspector(sheet: Sheet, diagram: Diagram, edge: Edge, caveat: str) -> Json:
     working, markup = sheet.working, sheet.markup
     position = working.network.position(edge)
     value = float(working.experiment.weights[position])
@@ -42,7 +42,7 @@ def inspector(sheet: Sheet, diagram: Diagram, edge: Edge) -> Json:
         "typed": format_typed(value),
         "sentence": chain.sentence,
         "maths": maths,
-        "note": chain.note,
+        "note": chain.note or caveat,
         "sweep": sweep,
         "figure": figure,
     }

@@ -40,6 +40,7 @@ def walk_scene(sheet: Sheet, with_matrices: bool = False, inspected: Edge | None
     # The chain rule is about exact derivatives, so it never uses a source's rounded figures.
     exact = sheet if working is sheet.exact else Sheet(sheet.exact, HTML)
     source = working.experiment.source
+    caveat = "" if exact is sheet else f"These are exact values, not those of the {source.name}."
     return {
         "scene": "walk",
         "frames": frames,
@@ -49,9 +50,10 @@ def walk_scene(sheet: Sheet, with_matrices: bool = False, inspected: Edge | None
         "history": history_figure(working),
         "hasHistory": bool(working.experiment.history),
         "table": examples_table(working),
-        "inspector": inspector(exact, diagram, inspected) if inspected in diagram.edges else None,
-        "credit": source.credit,
-        "sourceNote": source.note,
+        "inspector": inspector(exact, diagram, inspected, caveat)
+        if inspected in diagram.edges
+        else None,
+        "credit": source.attribution,
         "following": "" if working is sheet.exact else f"Following the {source.name}",
     }
 

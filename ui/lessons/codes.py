@@ -129,7 +129,7 @@ def cognition(settings: Settings, job: Recording, snapshots: Snapshots) -> Pictu
             [
                 ANSWERS[n],
                 panels.bar(own[n]),
-                "true" if item in FACTS[relation].get(ANSWERS[n], ()) else "false",
+                "1" if item in FACTS[relation].get(ANSWERS[n], ()) else "0",
             ]
             for n in np.argsort(-own)[:ANSWERS_SHOWN]
         ]
@@ -157,7 +157,7 @@ def cognition(settings: Settings, job: Recording, snapshots: Snapshots) -> Pictu
         [
             panels.table(
                 f"{'An' if item == 'oak' else 'A'} {item} {relation} …",
-                ["Answer", "Output", "In fact"],
+                ["Answer", "Output", "Target"],
                 rows,
             )
         ],

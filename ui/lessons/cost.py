@@ -38,7 +38,8 @@ LESSONS = {
     ),
     "layer": Lesson(
         "The 200 × 200 layer",
-        "Koehn, slide 45. In 32-bit numbers, with a GPU’s data already on it.",
+        f"Koehn, slide 45. In 32-bit numbers. Loops are timed up to {cost.MOST_IN_LOOPS:,} "
+        "multiplications; any GPU starts with the data on it.",
         "One example through 200 × 200 weights takes 40,000 multiplications. Doing them "
         "as one matrix product "
         "is what makes them cheap, and a GPU pays only when there are enough to fill it.",

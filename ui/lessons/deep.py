@@ -66,7 +66,7 @@ LESSONS = {
         "Sparse activations",
         "Mori, “Deep Learning”. The task is to tell three spiral arms apart, with ReLU units.",
         "When every hidden output adds to the error, only a few units answer each example.",
-        "Raise the cost until the accuracy gives way.",
+        "Raise the cost. How many units does one point really need?",
         depth.sparse_outputs,
         (Knob("cost", "Cost of an output", 0.02, span=(0, 0.5, 0.01)), SEED),
         deep.activity_penalty_runs,

@@ -44,7 +44,7 @@ def naive_bayes(settings: Settings) -> Picture:
         )
         readings.append(
             f"p(wait) is {products[n]:.4f} by Bayes’ rule and {outputs[n, 0]:.4f} by the network. The "
-            f"guest {'waited' if table.waits[n] else 'left'}. It gets {right} of the 12 right."
+            f"guest {'waited' if table.waits[n] else 'left'}. The network gets {right} of the 12 right."
         )
     head = ["Feature", "Value", "p(a | wait)", "p(a | leave)", "ln ratio"]
     return Picture(
@@ -64,13 +64,15 @@ def limits(settings: Settings, job: Recording, snapshots: Snapshots) -> Picture:
         weights = shallow.best_of(objective, population)
         outputs = Objective(objective.network, shallow.scaled(x), x[:, None]).forward(weights)[1]
         last = objective.network.parameters(weights)[-1]
-        terms = (outputs[0] if units else shallow.scaled(x)) * last.matrix[0]
+        # The network's input is centred, but the line is shown as a weight times the value itself.
+        constant = last.bias.item() if units else outputs[-1][0].item()
+        terms = outputs[0] * last.matrix[0] if units else outputs[-1] - constant
         fits.append({"fit": charts.points(x, outputs[-1])})
         bases.append({str(n): charts.points(x, term) for n, term in enumerate(terms.T)})
-        miss = float(np.abs(objective.outputs(weights) - objective.targets).max())
+        miss = float(np.sqrt(np.mean((objective.outputs(weights) - objective.targets) ** 2)))
         subject = f"With {counted(units, 'hidden unit')} the sum" if units else "The best line"
         readings.append(
-            f"{subject} misses by up to {miss:.2f}. Its bias is {format_fixed(last.bias.item(), 2)}."
+            f"{subject} typically misses by {miss:.2f}. Its bias is {format_fixed(constant, 2)}."
         )
         experiments.append(
             Experiment(
@@ -236,7 +238,9 @@ def linear_stack(settings: Settings) -> Picture:
             "".join(reversed(matrices)) + "<span>=</span>" + _matrix(single[None, :2], "<i>W</i>")
         )
         alone = _through(Network.dense([2, 1], "identity"), single, CORNERS)[1][-1]
-        both = zip(CORNER_NAMES, XOR[:, 0], corners[-1][:, 0], alone[:, 0], strict=True)
+        # Weights of one decimal often give a tie, which the last bit must not round two ways.
+        outputs = np.hstack([corners[-1], alone]).round(9)
+        both = zip(CORNER_NAMES, XOR[:, 0], *outputs.T, strict=True)
         rows.append(
             [[name, f"{t:g}", format_fixed(a, 4), format_fixed(b, 4)] for name, t, a, b in both]
         )
@@ -265,7 +269,6 @@ def linear_stack(settings: Settings) -> Picture:
         [panels.table("", ["Inputs", "XOR", "All the layers", "W alone"], rows)],
         [counted(depth, "hidden layer") for depth in range(1, 5)],
         readings,
-        opening=2,
         experiment=experiments.__getitem__,
     )
 

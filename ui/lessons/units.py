@@ -57,7 +57,7 @@ FORMULAS = {
             "y′ = [e^{−x} ÷ (1 + e^{−x})^{2}] = [1 ÷ 1 + e^{−x}] · [e^{−x} ÷ 1 + e^{−x}]",
             " = y (1 − y)",
         ),
-        "It suits a yes-or-no output. Slide 24 has 1 − e⁻ˣ in the quotient rule, for 1 + e⁻ˣ.",
+        "It suits a yes-or-no output. Koehn’s slide 24 has 1 − e⁻ˣ in the quotient rule, for 1 + e⁻ˣ.",
     ),
     "tanh": (
         ("y = tanh x", "y′ = 1 − y^{2}"),
@@ -218,8 +218,12 @@ def cross_entropy(settings: Settings) -> Picture:
         [
             f"The output is {format_number(y, 3)}, which is also the likelihood. The "
             f"delta is {format_number(a, 3)} in size "
-            f"under cross-entropy and {format_number(b, 3)} under squared error: "
-            f"{a / b:,.0f} times as large."
+            f"under cross-entropy and {format_number(b, 3)} under squared error"
+            + (
+                f": {a / b:,.0f} times as large."
+                if y <= 0.5
+                else ". Both fade as the unit gets it right."
+            )
             for y, a, b in zip(logged.outputs[0].ravel(), *pushes, strict=True)
         ],
         opening=10,

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
+from cachetools import LRUCache
 
 from engine import limits
 from engine.explain.notation import NOTATIONS
@@ -22,18 +23,26 @@ from ..work import on_pool
 from .view import PracticeView, answers_of, converted, joined
 
 FROM_FRONT_PAGE = "front-page"
+REMEMBERED = 50  # exercises
 
 
 def toolbar(session: Session[PracticeView], working: Working) -> None:
     view, numbers = session.view, exercise_numbers(session.state.preset or "")
     number = numbers[1] if numbers else 1
 
+    # Looking at another exercise must not cost the answers to this one.
+    earlier = st.session_state.setdefault("answered", LRUCache(REMEMBERED))
+    if not session.address.is_own and view.answers:
+        earlier[session.state.preset] = view
+    elif not session.address.is_own:
+        earlier.pop(session.state.preset, None)
+
     def state_of(name: str) -> State[PracticeView]:
         fresh = replace(session.view, answers="")
         if name == FROM_FRONT_PAGE:
             front = state_on("step") or FRONT_PAGE
             return State(front.experiment, fresh, front.preset)
-        return State(preset(name), fresh, name)
+        return State(preset(name), replace(earlier.get(name, fresh), sheet=view.sheet), name)
 
     def go_to(new: int) -> None:
         if numbers and session.change(lambda: state_of(exercise_name(numbers[0], new))):

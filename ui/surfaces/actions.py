@@ -82,6 +82,11 @@ def actions(session: Session[SurfaceView], results: Results, lesson: Lesson) -> 
         if session.edit(lesson.tries[number][1]):
             session.seek(0, play=True)
 
+    def set_rate(rate: float) -> None:
+        moved = [n for n, entrant in enumerate(study.entrants) if entrant.follows_rate]
+        if session.edit(lambda old: replace(old, learning_rate=rate)) and selected not in moved:
+            session.look(run=next(iter(moved), selected))
+
     def step_through(frame: int) -> None:
         path, experiment = results.paths[selected], study.entrants[selected].experiment
         frame = min(frame, len(path.steps) - 1)
@@ -110,7 +115,7 @@ def actions(session: Session[SurfaceView], results: Results, lesson: Lesson) -> 
             "train", study.entrants[selected].experiment, session.state.preset
         ),
         "follow": lambda run: session.look(run=int(run)),
-        "rate": lambda rate: session.edit(lambda old: replace(old, learning_rate=rate)),
+        "rate": set_rate,
     }
 
 

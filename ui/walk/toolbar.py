@@ -114,9 +114,10 @@ def _exports(session: Session[WalkView]) -> None:
                 )
                 st.download_button(export.label, content, stem + export.ending, on_click="ignore")
             except InputError as error:
-                refusal += f"{error}.\n"
+                st.button(export.label, disabled=True)
+                refusal = refusal or str(error).partition(": ")[2]
     if refusal:
-        st.text(refusal)
+        st.caption(f"Not offered here, because {refusal}.")
 
 
 def _view(session: Session[WalkView]) -> None:

@@ -26,6 +26,11 @@ export function setIcon(node, label, path) {
 
 export const CLOSE = "M6 6l12 12M18 6L6 18";
 
+/** Where the parts are stacked, what a tap has changed may lie below the screen's edge. */
+export function bringIntoView(node) {
+  if (matchMedia("(max-width: 860px)").matches) node.scrollIntoView({ block: "end" });
+}
+
 export function clamp(value, least, most) {
   return Math.max(least, Math.min(most, value));
 }

@@ -1,5 +1,6 @@
 // What Streamlit calls, on mounting and again whenever the data or the theme changes.
 
+import "./menu.js";
 import { loadAssets } from "./assets.js";
 import { element } from "./dom.js";
 import { storedWork as readStoredWork } from "./memory.js";

@@ -14,6 +14,10 @@ const FIELDS =
   "input:not([type=checkbox], .scrubber), textarea, select, canvas, [contenteditable], " +
   "[role=listbox], [role=menu], [role=slider], [role=grid], [role=radiogroup]";
 
+// What a mouse or finger has finished with. Streamlit's main section takes the focus from any click.
+const POINTED_AT =
+  "input[type=range]:not(.scrubber), [role=slider], [role=radiogroup] *, [data-testid=stMain]";
+
 let reachedByTab = false;
 
 /** After a choice made with the mouse, the keys should drive the player and not that field. */
@@ -25,6 +29,8 @@ export function releaseFocus() {
 export function listenForKeys(run, signal) {
   const options = { signal, capture: true };
   document.addEventListener("pointerdown", () => (reachedByTab = false), options);
+  const letGo = () => document.activeElement?.matches(POINTED_AT) && document.activeElement.blur();
+  document.addEventListener("pointerup", () => setTimeout(letGo), options);
   document.addEventListener(
     "keydown",
     (event) => {

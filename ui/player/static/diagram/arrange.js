@@ -10,7 +10,8 @@ export function insideText(layout, node, value) {
   if (layout.isDots) return null;
   for (const text of value.slice(layout.isRoomy ? 0 : 1, 2)) {
     for (let size = layout.fontSize + 1; size >= 14; size -= 1) {
-      if (textWidth(text, size) <= node.width - 8 && size < node.height - 2) return { text, size };
+      const room = node.width - (size === 14 && text === value[1] ? 2 : 8);
+      if (textWidth(text, size) <= room && size < node.height - 2) return { text, size };
     }
   }
   return null;
@@ -67,11 +68,13 @@ export function arrange({ layout, structure, segments, weightBoxes }, state) {
     const tag = (text, colour, sides) =>
       add(labels.beside(node, text, sides, unit.isActive ? idleDots : []), text, colour);
     if (layout.isRoomy) {
-      const heading = [name, isBias ? "bias" : unit.remark]
-        .filter(Boolean)
-        .join(isBias ? " " : ": ");
-      if (!tag(heading, unit.remark ? "forward" : "text", isBias ? ["below", "above"] : ["above"]))
-        tag(name, "text", ["above", "left"]);
+      const heading = (own) =>
+        [own, isBias ? "bias" : unit.remark].filter(Boolean).join(isBias ? " " : ": ");
+      const colour = unit.remark ? "forward" : "text";
+      const isHeaded =
+        tag(heading(name), colour, isBias ? ["below", "above"] : ["above"]) ||
+        tag(heading(structure.units[index].name), colour, ["above"]);
+      if (!isHeaded) tag(name, "text", ["above", "left"]);
       const below = unit.delta && tag(unit.delta, "backward", ["below"]);
       const under = below ? placed.at(-1) : node;
       if (unit.target)

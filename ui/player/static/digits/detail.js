@@ -45,7 +45,8 @@ export class Detail {
   showFilters(filters, kind, isOpening, palette) {
     const grid = this.grid(filters[kind], filters.columns, "Filter", palette);
     const caption = `${kind === "deltas" ? "The gradients of the" : "The"} ${filters.what}`;
-    const hints = isOpening ? HINTS : HINTS.slice(0, filters[kind][0].request ? 2 : 1);
+    const hasWeights = filters[kind][0].request?.[0] === "weight";
+    const hints = HINTS.filter((_, n) => [true, hasWeights, isOpening][n]);
     this.show(box("caption", caption), grid, guide(hints));
   }
 

@@ -1,6 +1,6 @@
 // One digit's way through the network, and the deltas' way back.
 
-import { box, button, element } from "../dom.js";
+import { box, bringIntoView, button, element } from "../dom.js";
 import { phasesOf } from "../transport.js";
 import { Detail } from "./detail.js";
 import { Layers } from "./layers.js";
@@ -23,8 +23,8 @@ export class Scene {
     [this.counter, this.sentence] = [box("counter"), box("sentence")];
     this.sentence.ariaLive = "polite";
     const heading = box("heading", this.title, this.counter, this.detail.buttons);
-    const panel = box("panel", heading, this.sentence, this.detail.root);
-    this.root = box("scene digits", box("stage", this.pad.root, this.layers.root), panel);
+    this.panel = box("panel", heading, this.sentence, this.detail.root);
+    this.root = box("scene digits", box("stage", this.pad.root, this.layers.root), this.panel);
     this.undo = button("Undo", () => player.send("undo"));
     this.apply = button("Apply the update", () => player.send("apply"));
     player.transport.extras.append(this.undo, this.apply);
@@ -90,5 +90,8 @@ export class Scene {
     if (closeup) this.detail.showCloseup(closeup, palette);
     else if (filters) this.detail.showFilters(filters, kind, !frame, palette);
     else this.detail.showEnlarged(pictures, palette);
+    const subject = `${closeup?.request ?? frame}`;
+    if (this.subject && subject !== this.subject && (frame || closeup)) bringIntoView(this.panel);
+    this.subject = subject;
   }
 }

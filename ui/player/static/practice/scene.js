@@ -1,7 +1,7 @@
 // The practice page: a frame for each question, beside a diagram that fills in with the answers.
 
 import { Diagram } from "../diagram/diagram.js";
-import { box, button, element, fitType } from "../dom.js";
+import { box, bringIntoView, button, element, fitType } from "../dom.js";
 import { phasesOf } from "../transport.js";
 import { Sheet, SIGNS } from "./sheet.js";
 
@@ -19,7 +19,7 @@ export class Scene {
   constructor(player) {
     this.player = player;
     this.diagram = new Diagram();
-    this.sheet = new Sheet(player);
+    this.sheet = new Sheet(player, () => (this.awaitsMark = true));
     [this.title, this.symbol] = [element("h2"), element("span", { className: "maths-type" })];
     [this.counter, this.feedback, this.earlier, this.idea, this.maths, this.givens] = [
       "counter",
@@ -48,7 +48,7 @@ export class Scene {
     this.guide = box("guide", ...GUIDE.map((text) => element("p", {}, text)));
     this.working = box("working", this.guide, this.idea, this.maths);
     this.single = box("single", this.earlier, box("heading", this.title, this.counter), form);
-    const panel = box(
+    this.panel = box(
       "panel",
       this.givens,
       this.single,
@@ -56,7 +56,7 @@ export class Scene {
       this.feedback,
       this.working,
     );
-    this.root = box("scene practice", box("stage", this.diagram.root), panel);
+    this.root = box("scene practice", box("stage", this.diagram.root), this.panel);
     this.footer = box(
       "credit",
       "Type 0.76, .76, 0,76, −0.03, 3e-2 or 3/4. Rounding to three digits along the way is fine.",
@@ -71,12 +71,14 @@ export class Scene {
   submit(event) {
     event.preventDefault();
     this.answered = this.player.frame;
+    this.awaitsMark = true;
     this.player.send("answer", { question: this.player.frame, typed: this.field.value });
   }
 
   reveal() {
     this.hints += 1;
     this.draw(this.player.frame);
+    bringIntoView(this.panel);
   }
 
   load(data) {
@@ -120,6 +122,7 @@ export class Scene {
     const question = data.frames[frame];
     if (frame !== this.shown) this.hints = 0;
     if (frame !== this.shown || this.isFresh) this.field.value = question.typed;
+    const isMarked = this.isFresh && this.awaitsMark;
     Object.assign(this, { shown: frame, isFresh: false });
     this.root.dataset.phase = question.phase;
     this.title.textContent = `Find ${question.title}`;
@@ -139,6 +142,8 @@ export class Scene {
     if (data.isSheet) this.sheet.show(frame);
     else fitType(this.working);
     this.diagram.draw(this.state(question), this.player.palette);
+    if (isMarked) bringIntoView(this.panel);
+    this.awaitsMark &&= !isMarked;
   }
 
   state({ kind, unit, edge, example, phase }) {

@@ -5,11 +5,12 @@ import { box, button, element } from "../dom.js";
 export const SIGNS = { right: "✓", carried: "↳", mistake: "✗", unrecognised: "?", unreadable: "?" };
 
 export class Sheet {
-  constructor(player) {
+  constructor(player, onCheck) {
     this.player = player;
     this.grid = box("answers");
     this.summary = element("p", { ariaLive: "polite" });
     const check = button("Check my work", () => this.send("check"), "primary");
+    check.addEventListener("click", onCheck);
     this.root = box("sheet", this.grid, box("heading", this.summary, check));
   }
 

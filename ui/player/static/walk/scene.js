@@ -99,8 +99,7 @@ export class Scene {
     this.back.textContent = `← Back to ${ORIGINS[data.wayBack] ?? "the lesson"}`;
     this.undo.disabled = !data.canUndo;
     this.parts.following.textContent = data.following;
-    const credit = data.credit && `${data.sourceNote ? "From" : "Based on"} ${data.credit}.`;
-    this.credit.textContent = `${credit} ${data.sourceNote}`;
+    this.credit.textContent = data.credit;
   }
 
   sameFrame(frame, { frames }) {
