@@ -77,9 +77,16 @@ def test_zoom_and_camera_survive_changes(visit):
     first, mouse = student.page.evaluate(eye), student.page.mouse
     mouse.move(300, 400)
     mouse.down()
+    # A frame that arrives while the picture is held must neither end the drag nor be lost.
+    student.press("Home")
+    student.press("ArrowRight", 2)
+    student.sees(".readout", "step 2")
+    student.page.wait_for_timeout(300)
     mouse.move(420, 400, steps=4)
     mouse.up()
-    student.page.wait_for_timeout(500)
+    student.page.wait_for_function(
+        "document.querySelector('.relief .plot').data.some(t => t.mode === 'lines' && t.x.length === 3)"
+    )
     turned = student.page.evaluate(eye)
     assert turned != first
     student.choose("Method", "Newton against damped")

@@ -8,12 +8,28 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false };
 let camera = { eye: { x: 0.95, y: -1.55, z: 1.05 }, center: { x: 0, y: 0, z: -0.18 } };
 
 export class Relief {
-  /** A redraw would interrupt the hand that turns the picture, so `onGrab` should stop playback. */
+  /** Redraws wait while a hand turns the picture, so `onGrab` should stop playback. */
   constructor(onGrab) {
     this.plot = box("plot");
     this.root = box("chart relief", this.plot);
     Object.assign(this.root, { role: "img", ariaLabel: "The error surface in 3D" });
     this.root.addEventListener("pointerdown", onGrab, true);
+    this.root.addEventListener("pointerdown", () => this.holdUntilRelease(), true);
+  }
+
+  /** Plotly forgets a drag that a redraw interrupts. */
+  holdUntilRelease() {
+    if (this.isHeld) return;
+    this.isHeld = true;
+    const listening = new AbortController();
+    const release = () => {
+      listening.abort();
+      this.isHeld = false;
+      this.redrawSoon();
+    };
+    for (const event of ["pointerup", "pointercancel"]) {
+      window.addEventListener(event, release, { capture: true, signal: listening.signal });
+    }
   }
 
   /** `marks` are traces with x, y and z. A redraw is slow, so only the latest one asked for is made. */
@@ -21,10 +37,15 @@ export class Relief {
     const isIdle = !this.wanted;
     this.wanted = { figure, palette, marks };
     if (!this.drawn) this.redraw();
-    else if (isIdle) requestAnimationFrame(() => setTimeout(() => this.redraw()));
+    else if (isIdle) this.redrawSoon();
+  }
+
+  redrawSoon() {
+    requestAnimationFrame(() => setTimeout(() => this.redraw()));
   }
 
   redraw() {
+    if (this.isHeld || !this.wanted) return;
     const { figure, palette, marks } = this.wanted;
     this.wanted = null;
     const [width, height] = [this.root.clientWidth, this.root.clientHeight];
