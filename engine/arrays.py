@@ -12,6 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 
+# glibc keeps freed blocks for reuse up to the size of the largest freed so far (32 MB at most).
+# Without this one, fetching fresh pages makes large networks three to nine times slower.
+np.empty(30_000_000, np.uint8)
+
 
 def product(left: Array, right: Array, out: Array | None = None) -> Array:
     """The matrix product over the last two axes. Leading axes are a population of networks."""
@@ -97,14 +101,6 @@ class Fixed:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Fixed, (self.values,)
-
-
-def reuse_freed_memory() -> None:
-    """Has glibc keep freed arrays for reuse. Fetching fresh pages makes LeNet three times slower.
-
-    It raises its own thresholds to the size of the largest block freed so far, up to 32 MB.
-    """
-    np.empty(30_000_000, np.uint8)
 
 
 def interleaved(population: Array) -> Array:

@@ -17,7 +17,6 @@ from loky import ProcessPoolExecutor, cpu_count
 from loky.process_executor import BrokenProcessPool
 
 from . import limits
-from .arrays import reuse_freed_memory
 from .devices import CPU
 from .errors import InputError
 from .jobs import TASK_BYTES, Job, Result, work_on
@@ -203,7 +202,6 @@ class Pool:
 def _prepare() -> None:
     if hasattr(os, "nice"):
         os.nice(5)  # a visitor's edit comes before anyone's training
-    reuse_freed_memory()
     threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from loky.backend import get_context
 from threadpoolctl import threadpool_limits
 
-from ..arrays import Array, reuse_freed_memory
+from ..arrays import Array
 from .mnist import Digits
 
 GradientOf = Callable[[Array, Digits], Array]
@@ -49,7 +49,6 @@ class Helper:
 def _serve(line: Connection, name: str, weight_count: int, gradient_of: GradientOf) -> None:
     """Ends when the trainer hangs up, for whatever reason."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    reuse_freed_memory()
     memory = SharedMemory(name)
     shared = np.ndarray(weight_count, np.float32, memory.buf)
     with threadpool_limits(1), np.errstate(all="ignore"), suppress(EOFError, ConnectionError):

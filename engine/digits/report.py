@@ -8,7 +8,7 @@ import numpy as np
 from loky import cpu_count
 from threadpoolctl import threadpool_limits
 
-from ..arrays import Array, reuse_freed_memory
+from ..arrays import Array
 from ..links.convolution import Convolution
 from .helper import Helper
 from .training import DigitDescent, DigitTraining, Report, gradient_of
@@ -17,7 +17,6 @@ from .training import DigitDescent, DigitTraining, Report, gradient_of
 @contextmanager
 def on_both_cores(descent: DigitDescent) -> Iterator[None]:
     """Large products share themselves out. LeNet's are small, so it splits each batch instead."""
-    reuse_freed_memory()
     model = descent.model
     is_convolutional = isinstance(model.network.layers[0].link, Convolution)
     if not is_convolutional or not isinstance(descent.weights, np.ndarray) or cpu_count() < 2:
