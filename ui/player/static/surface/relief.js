@@ -5,7 +5,7 @@ import { coloured, drawPlain, FONT } from "../plot.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false };
 // Outlives the picture, so that no change of lesson, view or page moves the camera.
-let camera = { eye: { x: 0.95, y: -1.55, z: 1.05 }, center: { x: 0, y: 0, z: -0.18 } };
+let camera = { eye: { x: 0.95, y: -1.55, z: 1.05 }, center: { x: 0, y: 0, z: -0.27 } };
 
 export class Relief {
   /** Redraws wait while a hand turns the picture, so `onGrab` should stop playback. */
