@@ -114,9 +114,8 @@ def sum_title(working: Working, unit: Unit) -> str:
 
 def sum_sentence(working: Working, unit: Unit) -> str:
     sentence = SUM_SENTENCES[working.network.activation_of(unit).rule]
-    return sentence.format(working.names.unit(unit)) + " Its bias is then added." * _adds_bias(
-        working, unit
-    )
+    ending = " Its bias is then added." if _adds_bias(working, unit) else ""
+    return sentence.format(working.names.unit(unit)) + ending
 
 
 def at_unit(working: Working, action: str, unit: Unit) -> str:

@@ -54,7 +54,9 @@ def _generated(name: str) -> Experiment | None:
 def _read(name: str) -> Experiment:
     names = (*FRONT_PAGE_PRESETS, *SURFACE_LESSONS, *TRAINING_RUNS)
     if name not in names:
-        advice = suggestion(name, (*names, *(exercise_name(level, 1) for level in (1, 2, 3))))
+        from ..practice.exercises import LEVELS
+
+        advice = suggestion(name, (*names, *(exercise_name(level, 1) for level in LEVELS)))
         raise InputError(f"there is no preset {quoted(name)}; {advice}")
     folder = "lessons" if name in SURFACE_LESSONS else "training" if name in TRAINING_RUNS else ""
     return read_file(FOLDER / folder / f"{name}.json")

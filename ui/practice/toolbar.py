@@ -32,10 +32,11 @@ def toolbar(session: Session[PracticeView], working: Working) -> None:
 
     # Looking at another exercise must not cost the answers to this one.
     earlier = st.session_state.setdefault("answered", LRUCache(REMEMBERED))
-    if not session.address.is_own and view.answers:
-        earlier[session.state.preset] = view
-    elif not session.address.is_own:
-        earlier.pop(session.state.preset, None)
+    if not session.address.is_own:
+        if view.answers:
+            earlier[session.state.preset] = view
+        else:
+            earlier.pop(session.state.preset, None)
 
     def state_of(name: str) -> State[PracticeView]:
         fresh = replace(session.view, answers="")

@@ -10,11 +10,9 @@ const MOVES = [
   ["down", "M5 9l7 7 7-7", 1, 0],
   ["right", "M9 5l7 7-7 7", 0, 1],
 ];
-const HINTS = [
-  "Click a map to see a unit’s field and sum.",
-  "Click a filter to see a weight’s gradient.",
-  "Press → to go forwards, and then backwards.",
-];
+const MAP_HINT = "Click a map to see a unit’s field and sum.";
+const FILTER_HINT = "Click a filter to see a weight’s gradient.";
+const KEY_HINT = "Press → to go forwards, and then backwards.";
 
 const guide = (hints) => box("guide", ...hints.map((hint) => element("p", {}, hint)));
 
@@ -46,7 +44,7 @@ export class Detail {
     const grid = this.grid(filters[kind], filters.columns, "Filter", palette);
     const caption = `${kind === "deltas" ? "The gradients of the" : "The"} ${filters.what}`;
     const hasWeights = filters[kind][0].request?.[0] === "weight";
-    const hints = HINTS.filter((_, n) => [true, hasWeights, isOpening][n]);
+    const hints = [MAP_HINT, hasWeights && FILTER_HINT, isOpening && KEY_HINT].filter(Boolean);
     this.show(box("caption", caption), grid, guide(hints));
   }
 
@@ -54,7 +52,7 @@ export class Detail {
     const grid = this.grid(pictures, Math.ceil(Math.sqrt(pictures.length)), "Map", palette);
     grid.classList.add("enlarged");
     grid.style.setProperty("--shape", grid.firstChild?.style.getPropertyValue("--shape") ?? 1);
-    this.show(grid, guide(HINTS.slice(0, 1)));
+    this.show(grid, guide([MAP_HINT]));
   }
 
   grid(pictures, columns, name, palette) {
